@@ -1,0 +1,51 @@
+package llm
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Request is one call to a model.
+type Request struct {
+	// SessionID lets a provider route a session's requests to one cache.
+	SessionID string
+	System    string
+	Tools     []ToolSpec
+	Messages  []*Message
+}
+
+// ToolSpec is a tool as the model sees it.
+type ToolSpec struct {
+	Name        string
+	Description string
+	// Parameters is a JSON Schema.
+	Parameters json.RawMessage
+}
+
+// Reply is a model's answer and what it cost.
+type Reply struct {
+	Message *Message
+	Usage   Usage
+}
+
+// Usage counts the tokens of one call or the sum of many.
+type Usage struct {
+	// Input leaves out cached tokens; Output includes Reasoning.
+	Input, CacheRead, CacheWrite, Output, Reasoning int
+	// CostUSD is nil when the price is unknown.
+	CostUSD *float64
+}
+
+// Context returns how much of the window one call filled.
+func (u Usage) Context() int { return u.Input + u.CacheRead + u.CacheWrite + u.Output }
+
+// Listener follows a reply as it streams, on the caller's goroutine.
+type Listener interface {
+	Text(delta string)
+	Thought(delta string)
+	// Call reports a tool call once its name is known. Index counts from 0 in the reply.
+	Call(index int, name string)
+	Arguments(index int, delta string)
+	// Retry reports a wait before another attempt. Calls reported so far are void.
+	Retry(cause error, wait time.Duration)
+}
