@@ -1,0 +1,144 @@
+// Package scripted is a language model that follows a script: an HTTP server on
+// loopback that answers each request with the next step and records what it was sent.
+// Like a real provider, it refuses a history that is not valid.
+package scripted
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+)
+
+// The models that the server lists. It answers to any name.
+const (
+	Name      = "scripted"
+	OtherName = "scripted-other"
+)
+
+// A wire is one provider API.
+type wire interface {
+	parse(body []byte) (Request, error)
+	// render returns the writes that carry the step's content, and the one that ends it.
+	render(Step) (content []string, ending string)
+}
+
+// Model is a running scripted model. It is safe for concurrent use.
+type Model struct {
+	server  *http.Server
+	address string
+
+	mu        sync.Mutex
+	steps     []Step
+	otherwise *Step
+	requests  []Request
+	faults    []error
+}
+
+// Start serves a model with an empty script on a free loopback port.
+func Start() (*Model, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("start the scripted model: %w", err)
+	}
+	m := &Model{address: listener.Addr().String()}
+	m.server = &http.Server{Handler: http.HandlerFunc(m.route), ReadHeaderTimeout: time.Minute}
+	go func() { _ = m.server.Serve(listener) }() // ends with Close
+	return m, nil
+}
+
+// URL is the base URL to configure, ending in /v1.
+func (m *Model) URL() string { return "http://" + m.address + "/v1" }
+
+// Close stops the server and ends every open answer.
+func (m *Model) Close() { _ = m.server.Close() }
+
+// Script queues steps, one for each coming request.
+func (m *Model) Script(steps ...Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.steps = append(m.steps, steps...)
+}
+
+// Otherwise sets the answer to every request that finds the script empty.
+func (m *Model) Otherwise(step Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.otherwise = &step
+}
+
+// Requests returns the completion requests so far, oldest first.
+func (m *Model) Requests() []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.requests)
+}
+
+// Err reports the requests that were refused: invalid, past the end of the script,
+// or meant for another host and sent here as to a proxy.
+func (m *Model) Err() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return errors.Join(m.faults...)
+}
+
+func (m *Model) route(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case r.Method == http.MethodConnect || r.URL.IsAbs():
+		m.refuse(fmt.Errorf("a request was meant for %s", r.Host)).play(w, r, nil)
+	case r.Method == http.MethodPost && r.URL.Path == "/v1/chat/completions":
+		m.complete(w, r, chatCompletions{})
+	case r.Method == http.MethodGet && r.URL.Path == "/v1/models":
+		w.Header().Set("Content-Type", "application/json")
+		models := []object{{"id": Name, "object": "model"}, {"id": OtherName, "object": "model"}}
+		_, _ = io.WriteString(w, encode(object{"object": "list", "data": models}))
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+func (m *Model) complete(w http.ResponseWriter, r *http.Request, format wire) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return // the client hung up
+	}
+	request, err := format.parse(body)
+	request.Header, request.Body, request.Done = r.Header, string(body), r.Context().Done()
+	step, number, err := m.next(request, err)
+	if err != nil {
+		step = m.refuse(fmt.Errorf("request %d: %w", number, err))
+	}
+	if step.Compute != nil {
+		step = step.Compute(request)
+	}
+	step.withDefaults(request, number).play(w, r, format)
+}
+
+// next records a request and, if it is valid, takes the step that answers it.
+func (m *Model) next(request Request, parseErr error) (step Step, number int, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.requests = append(m.requests, request)
+	switch err = cmp.Or(parseErr, request.validate()); {
+	case err != nil:
+	case len(m.steps) > 0:
+		step, m.steps = m.steps[0], m.steps[1:]
+	case m.otherwise != nil:
+		step = *m.otherwise
+	default:
+		err = fmt.Errorf("the script has run out; the last message is %.300q", request.Last().Text)
+	}
+	return step, len(m.requests), err
+}
+
+func (m *Model) refuse(cause error) Step {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.faults = append(m.faults, cause)
+	return Fail(http.StatusBadRequest, "scripted model: "+cause.Error())
+}
