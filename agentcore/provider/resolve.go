@@ -1,0 +1,196 @@
+package provider
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"hermes-acp/agentcore/config"
+)
+
+// ErrNotSetUp matches an error that adding a provider or its key will cure.
+var ErrNotSetUp = errors.New("no model is set up")
+
+// setupError is ErrNotSetUp in words that say what is missing.
+type setupError struct{ error }
+
+func (setupError) Is(target error) bool { return target == ErrNotSetUp }
+
+func notSetUp(format string, args ...any) error { return setupError{fmt.Errorf(format, args...)} }
+
+const customPrefix = "custom:"
+
+// Resolve finds the model for a choice: "provider:model", a model of the
+// configured provider, or "" for the configured one. It uses no network, and
+// never answers with another provider than the one meant.
+func Resolve(cfg *config.Config, choice string) (*Model, error) {
+	section := modelSettings(cfg)
+	configured := configuredProvider(cfg, section)
+	provider, name := splitChoice(cfg, strings.TrimSpace(choice))
+	provider = cmp.Or(provider, configured)
+	if provider == "" {
+		return nil, notSetUp("No model is set up. Put an API key such as OPENROUTER_API_KEY in the environment or in %s, "+
+			"or set model.base_url and model.default in %s to use a local server.", cfg.Home().EnvFile(), cfg.Home().ConfigFile())
+	}
+	if !sharesSettings(provider, configured) {
+		section = settings{keySource: section.keySource} // its address, key and headers are another provider's
+	}
+	s, err := providerSettings(cfg, provider, section)
+	if err != nil {
+		return nil, err
+	}
+	s.model = cmp.Or(name, section.model, s.model)
+	s.contextLength = cmp.Or(s.models[s.model], s.contextLength)
+	// A server of one's own has one window; a vendor has one for each model.
+	if section.model == "" || s.model == section.model || isCustom(provider) {
+		s.contextLength = cmp.Or(section.contextLength, s.contextLength)
+		s.maxTokens = section.maxTokens
+	}
+	return newModel(cfg, s)
+}
+
+// configuredProvider returns the id of the provider that the model section
+// means, or "" if nothing is set up.
+func configuredProvider(cfg *config.Config, section settings) string {
+	if section.provider != "" && section.provider != "auto" {
+		return cmp.Or(providerID(cfg, section.provider), section.provider)
+	}
+	var v *vendor
+	if address := first(section.baseURL, cfg.Env("CUSTOM_BASE_URL")); address != "" {
+		v = cmp.Or(vendorAt(cfg, address), vendorNamed("custom"))
+	} else {
+		v = findVendor(func(v *vendor) bool { return v.kind == hosted && v.hasKey(cfg) })
+	}
+	if v == nil {
+		return ""
+	}
+	return v.id
+}
+
+// providerID returns the one spelling of a provider's name, or "" for an
+// unknown one. The user's entries come before aliases, but not before vendors.
+func providerID(cfg *config.Config, name string) string {
+	v := vendorNamed(name)
+	if v == nil || v.id != name || v.isCustomAlias() {
+		if entry, ok := entryNamed(cfg, strings.TrimPrefix(name, customPrefix)); ok && entry.baseURL != "" {
+			return customPrefix + entry.provider
+		}
+	}
+	if v == nil {
+		return ""
+	}
+	return v.id
+}
+
+// splitChoice splits only after a known provider, as models have colons too.
+func splitChoice(cfg *config.Config, choice string) (provider, model string) {
+	head, rest, found := strings.Cut(choice, ":")
+	if !found {
+		return "", choice
+	}
+	head = normalName(head)
+	if head == "custom" {
+		name, model, _ := strings.Cut(rest, ":")
+		if id := providerID(cfg, customPrefix+normalName(name)); id != "" {
+			return id, model
+		}
+	}
+	if id := providerID(cfg, head); id != "" {
+		return id, rest
+	}
+	return "", choice
+}
+
+// sharesSettings reports whether the model section speaks for a provider.
+// Upstream stores sessions of "ollama" and its like as "custom".
+func sharesSettings(provider, configured string) bool {
+	return provider == configured ||
+		(provider == "custom" || configured == "custom") && isCustom(provider) && isCustom(configured)
+}
+
+func isCustom(provider string) bool {
+	v := vendorNamed(provider)
+	return v != nil && v.isCustomAlias()
+}
+
+// providerSettings finds a provider's address and key.
+func providerSettings(cfg *config.Config, provider string, section settings) (settings, error) {
+	entry, found := entryNamed(cfg, strings.TrimPrefix(provider, customPrefix))
+	v := vendorNamed(provider)
+	switch {
+	case v != nil:
+		return vendorSettings(cfg, v, section, entry)
+	case !found:
+		return settings{}, fmt.Errorf("The provider %q is not known. Correct model.provider in %s, or describe it there under providers.",
+			provider, cfg.Home().ConfigFile())
+	case entry.apiKey == "" && entry.keyVar != "":
+		return settings{}, missingKey(cfg, provider, entry.keyVar)
+	}
+	entry.provider = provider
+	if section.baseURL == "" || sameOrigin(section.baseURL, entry.baseURL) {
+		entry.adopt(section)
+	}
+	entry.useKeyOfHost(cfg)
+	return entry, nil
+}
+
+func vendorSettings(cfg *config.Config, v *vendor, section, entry settings) (settings, error) {
+	if v.kind == signIn {
+		return settings{}, unsupported(v.id, "its way of signing in")
+	}
+	s := section
+	s.provider, s.model = v.id, cmp.Or(entry.model, v.defaultModel)
+	s.maxTokens, s.contextLength, s.models, s.idleSeconds = 0, entry.contextLength, entry.models, entry.idleSeconds
+	s.apiMode = cmp.Or(section.apiMode, v.mode)
+	s.baseURL = cmp.Or(section.baseURL, entry.baseURL, v.url)
+	if override := env(cfg, v.urlVar); override != "" && (s.baseURL == "" || strings.TrimRight(s.baseURL, "/") == v.url) {
+		s.baseURL = override
+	}
+	if entry.baseURL == "" || sameOrigin(entry.baseURL, s.baseURL) {
+		s.adopt(entry)
+	}
+	key, variable := v.key(cfg)
+	switch {
+	case s.apiKey != "":
+	case v.isCustomAlias():
+		s.useKeyOfHost(cfg)
+	case v.kind == hosted && v.url != "" && !v.owns(cfg, s.baseURL):
+		return s, fmt.Errorf("The base_url in %s is not %s's own address, so %s is not sent there. "+
+			"Remove base_url, or give that server its own api_key.", cfg.Home().ConfigFile(), v.id, variable)
+	case v.kind == hosted && key == "":
+		return s, missingKey(cfg, v.id, variable)
+	default:
+		s.apiKey, s.keySource = key, variable
+	}
+	return s, nil
+}
+
+// adopt fills gaps from other settings for the same address.
+func (s *settings) adopt(other settings) {
+	if s.apiKey == "" && other.apiKey != "" {
+		s.apiKey, s.keySource = other.apiKey, other.keySource
+	}
+	if s.headers == nil {
+		s.headers = other.headers
+	}
+}
+
+// useKeyOfHost gives a keyless endpoint at a vendor's address that vendor's key.
+func (s *settings) useKeyOfHost(cfg *config.Config) {
+	if s.apiKey != "" {
+		return
+	}
+	if v := vendorAt(cfg, s.baseURL); v != nil {
+		s.apiKey, s.keySource = v.key(cfg)
+	}
+}
+
+func missingKey(cfg *config.Config, provider, variable string) error {
+	return notSetUp("The provider %s has no API key. Set %s in the environment or in %s.", provider, variable, cfg.Home().EnvFile())
+}
+
+func unsupported(provider, what string) error {
+	return fmt.Errorf("The provider %s cannot be used yet, because hermes-acp does not support %s. "+
+		"Choose a model of another provider as provider:model, or set model.provider in config.yaml.", provider, what)
+}
