@@ -1,0 +1,84 @@
+package state
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/url"
+)
+
+// rootsKey is our one addition to model_config. Upstream's ACP adapter drops it.
+const rootsKey = "additional_directories"
+
+// applyModelConfig lets model_config override the columns, as upstream does.
+func (r *record) applyModelConfig() {
+	var stored struct {
+		Cwd          string   `json:"cwd"`
+		Roots        []string `json:"additional_directories"`
+		Provider     string   `json:"provider"`
+		BaseURL      string   `json:"base_url"`
+		APIMode      string   `json:"api_mode"`
+		BranchedFrom string   `json:"_branched_from"`
+		ResetFrom    string   `json:"_reset_from"`
+		DelegateFrom string   `json:"_delegate_from"`
+	}
+	_ = json.Unmarshal(r.modelConfig, &stored) // a session is usable without any of it
+	r.Cwd, r.Roots, r.APIMode = cmp.Or(stored.Cwd, r.Cwd), stored.Roots, stored.APIMode
+	r.Provider, r.BaseURL = cmp.Or(stored.Provider, r.Provider), cmp.Or(stored.BaseURL, r.BaseURL)
+	r.branch = stored.BranchedFrom != "" || stored.ResetFrom != ""
+	r.delegate = stored.DelegateFrom != "" || r.Source == "subagent"
+}
+
+// SetModel stores those of Model, Provider, BaseURL, APIMode and Cwd that are
+// not empty. A new Provider drops the old one's address and mode, and Roots goes with Cwd.
+func (db *DB) SetModel(ctx context.Context, s Session) error {
+	return db.change(ctx, s.ID, func(tx txn, c chain) error { return tx.setModel(c.tip(), s) })
+}
+
+func (tx txn) setModel(old *record, s Session) error {
+	s.Model, s.Provider = cmp.Or(s.Model, old.Model), cmp.Or(s.Provider, old.Provider)
+	if s.Provider == old.Provider {
+		s.BaseURL, s.APIMode = cmp.Or(s.BaseURL, old.BaseURL), cmp.Or(s.APIMode, old.APIMode)
+	}
+	if s.Cwd == "" && s.Roots == nil {
+		s.Roots = old.Roots
+	}
+	s.Cwd = cmp.Or(s.Cwd, old.Cwd)
+	if mayHoldSecret(s.BaseURL) {
+		s.BaseURL = ""
+	}
+	modelConfig, err := mergeModelConfig(old.modelConfig, s)
+	if err != nil {
+		return err
+	}
+	set := "model = ?, model_config = ?, billing_provider = ?, billing_base_url = ?"
+	args := []any{textOrNull(s.Model), modelConfig, textOrNull(s.Provider), textOrNull(s.BaseURL)}
+	if tx.sessions.has("cwd") { // upstream's terminal reads the column, its ACP adapter model_config
+		set, args = set+", cwd = ?", append(args, textOrNull(s.Cwd))
+	}
+	_, err = tx.Exec("UPDATE sessions SET "+set+" WHERE id = ?", append(args, old.ID)...)
+	return err
+}
+
+func mayHoldSecret(address string) bool {
+	u, err := url.Parse(address)
+	return err != nil || u.User != nil || u.RawQuery != ""
+}
+
+func mergeModelConfig(old json.RawMessage, s Session) (string, error) {
+	var kept map[string]json.RawMessage
+	_ = json.Unmarshal(old, &kept) // what is not an object has no keys to keep
+	merged := map[string]any{}
+	for key, value := range kept {
+		merged[key] = value
+	}
+	for key, value := range map[string]string{"cwd": s.Cwd, "provider": s.Provider, "base_url": s.BaseURL, "api_mode": s.APIMode} {
+		if delete(merged, key); value != "" {
+			merged[key] = value
+		}
+	}
+	if delete(merged, rootsKey); len(s.Roots) > 0 {
+		merged[rootsKey] = s.Roots
+	}
+	return searchableJSON(merged)
+}

@@ -1,0 +1,119 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"hermes-acp/internal/sqlitedb"
+)
+
+const maxTitleChars = 100
+
+// Errors of SetTitle.
+var (
+	ErrTitleTaken   = errors.New("another session has this title: choose a different one")
+	ErrTitleTooLong = fmt.Errorf("a title has at most %d characters: choose a shorter one", maxTitleChars)
+)
+
+// numberedTitle is SQL that matches "?1 #2" and the like through the title index.
+const numberedTitle = `(title >= ?1 || ' #1' AND title < ?1 || ' #:' AND substr(title, length(?1) + 3) NOT GLOB '*[^0-9]*')`
+
+// SetTitle names a session, or takes its name away if title is empty. It
+// returns the title as stored, without invisible characters and extra spaces.
+func (db *DB) SetTitle(ctx context.Context, id, title string) (string, error) {
+	title = cleanTitle(title)
+	if utf8.RuneCountInString(title) > maxTitleChars {
+		return "", ErrTitleTooLong
+	}
+	err := db.change(ctx, id, func(tx txn, c chain) error {
+		for _, r := range c { // an earlier part of the session gives up the name
+			if r.Title == title || title == "" {
+				if err := tx.storeTitle(r.ID, ""); err != nil {
+					return err
+				}
+			}
+		}
+		taken, err := tx.isTitleTaken(title)
+		if err != nil {
+			return err
+		}
+		if taken {
+			return ErrTitleTaken
+		}
+		return tx.storeTitle(c.tip().ID, title)
+	})
+	if err != nil {
+		return "", err
+	}
+	return title, nil
+}
+
+// SetAutoTitle names a session that has no name yet, shortening the title and
+// numbering it as needed. It returns the session's title, new or old.
+func (db *DB) SetAutoTitle(ctx context.Context, id, title string) (stored string, err error) {
+	err = db.change(ctx, id, func(tx txn, c chain) (err error) {
+		if stored = c.session().Title; stored != "" {
+			return nil
+		}
+		if stored, err = tx.freeTitle(title); err != nil {
+			return err
+		}
+		return tx.storeTitle(c.tip().ID, stored)
+	})
+	return stored, err
+}
+
+func (tx txn) storeTitle(id, title string) error {
+	_, err := tx.Exec("UPDATE sessions SET title = ? WHERE id = ?", textOrNull(title), id)
+	return err
+}
+
+func (tx txn) isTitleTaken(title string) (taken bool, err error) {
+	err = tx.QueryRow("SELECT EXISTS (SELECT 1 FROM sessions WHERE title = ?)", title).Scan(&taken)
+	return taken, err
+}
+
+// freeTitle returns the closest title to wanted that no session has.
+func (tx txn) freeTitle(wanted string) (string, error) {
+	title := shorten(cleanTitle(wanted), maxTitleChars)
+	if taken, err := tx.isTitleTaken(title); !taken {
+		return title, err
+	}
+	base := shorten(title, maxTitleChars-len(" #1234567"))
+	// The lowest free number is 2 or follows a taken one.
+	numbers, err := sqlitedb.Column[int](tx.Tx, `
+		SELECT n FROM (SELECT 2 AS n UNION ALL SELECT CAST(substr(title, length(?1) + 3, 7) AS INTEGER) + 1 FROM sessions WHERE `+numberedTitle+`)
+		WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE title = ?1 || ' #' || n) ORDER BY n LIMIT 1`, base)
+	if len(numbers) == 0 {
+		return "", err
+	}
+	return fmt.Sprintf("%s #%d", base, numbers[0]), nil
+}
+
+func shorten(title string, chars int) string {
+	if runes := []rune(title); len(runes) > chars {
+		return strings.TrimSpace(string(runes[:chars-1])) + "…"
+	}
+	return title
+}
+
+func cleanTitle(title string) string {
+	visible := strings.Map(func(r rune) rune {
+		if isInvisible(r) {
+			return -1
+		}
+		return r
+	}, title)
+	return strings.Join(strings.Fields(visible), " ")
+}
+
+// isInvisible reports the control, zero-width and bidirectional characters that upstream removes.
+func isInvisible(r rune) bool {
+	return unicode.IsControl(r) && !strings.ContainsRune("\t\n\r", r) ||
+		0x200b <= r && r <= 0x200f || 0x2028 <= r && r <= 0x202e || 0x2060 <= r && r <= 0x2069 ||
+		r == 0xfeff || 0xfff9 <= r && r <= 0xfffc
+}
