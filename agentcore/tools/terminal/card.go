@@ -1,0 +1,36 @@
+package terminal
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"hermes-acp/agentcore/event"
+	"hermes-acp/agentcore/tools"
+)
+
+func describe(draft tools.Draft) event.Card {
+	const longestTitle = 120
+	command := draft.SoFar("command")
+	title := fmt.Sprintf("%.*s", longestTitle, strings.TrimSpace(command))
+	title, _, _ = strings.Cut(title, "\n")
+	if title != strings.TrimSpace(command) {
+		title += " …"
+	}
+	if dir := draft.String("workdir"); dir != "" {
+		title += fmt.Sprintf(" (in %q)", dir)
+	}
+	return event.Card{Title: cmp.Or(title, "Run a command"), Command: command}
+}
+
+func present(stored string) string {
+	var r result
+	if json.Unmarshal([]byte(stored), &r) != nil {
+		return stored
+	}
+	if r.Error == "" && r.ExitCode != 0 {
+		r.Error = fmt.Sprintf("Exit code %d", r.ExitCode)
+	}
+	return strings.Trim(strings.Join([]string{r.Output, r.Error, r.Note}, "\n"), "\n")
+}
