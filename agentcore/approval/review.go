@@ -103,7 +103,8 @@ func (r *review) passes(call script.Call) bool {
 		return false
 	}
 	return all(reading.Listed, r.mayList) && all(reading.Opened, func(path string) bool {
-		return r.mayOpen(path) && (reading.Git != nil || r.isNoFolder(path))
+		// Given a folder beyond its repository, git diff prints untracked files too.
+		return r.mayOpen(path) && (reading.Git != nil && filepath.IsLocal(path) || r.isNoFolder(path))
 	})
 }
 

@@ -13,9 +13,9 @@ type GitReading struct {
 
 const (
 	diffOptions = "cached staged stat shortstat numstat name-only name-status summary check patch no-patch " +
-		"color no-color unified word-diff diff-filter no-ext-diff ignore-all-space"
+		"color no-color unified word-diff diff-filter= no-ext-diff ignore-all-space"
 	logOptions = diffOptions + " oneline graph decorate no-decorate all follow reverse merges no-merges first-parent " +
-		"abbrev-commit max-count skip since until author grep date format pretty"
+		"abbrev-commit max-count= skip= since= until= author= grep= date= format= pretty"
 )
 
 func gitReading(args []string) (Reading, bool) {

@@ -24,7 +24,7 @@ type Reading struct {
 type options struct {
 	letters string // short, without a value; not separated
 	valued  string // short, with a value; not separated
-	long    string // without the dashes; a value must follow "="
+	long    string // without the dashes; a final "=" demands an attached value
 }
 
 const digits = "0123456789"
@@ -69,11 +69,11 @@ func readingOf(program string, args []string) (Reading, bool) {
 	case "ls":
 		return options{letters: "1aAdFghilnoprRsStu", long: "all color group-directories-first"}.lists(args)
 	case "du":
-		return options{letters: "achkms", valued: "d", long: "max-depth"}.lists(args)
+		return options{letters: "achkms", valued: "d", long: "max-depth="}.lists(args)
 	case "cat":
 		return options{letters: "AbensTtv"}.opens(args)
 	case "head", "tail":
-		return options{letters: digits + "qv", valued: "cn", long: "lines bytes"}.opens(args)
+		return options{letters: digits + "qv", valued: "cn", long: "lines= bytes="}.opens(args)
 	case "wc":
 		return options{letters: "clLmw"}.opens(args)
 	case "cut":
@@ -90,10 +90,10 @@ func readingOf(program string, args []string) (Reading, bool) {
 	case "grep":
 		return searchReading(args, options{
 			letters: digits + "acEFhHiIlLnoPqrRsvwx", valued: "ABCem",
-			long: "color include exclude exclude-dir line-number ignore-case",
+			long: "color include= exclude= exclude-dir= line-number ignore-case",
 		})
 	case "rg":
-		reading, ok := searchReading(args, options{letters: "cFHilnNoSsvw", valued: "ABCegmtT", long: "color files hidden no-heading"})
+		reading, ok := searchReading(args, options{letters: "cFHilnNoSsvw", valued: "ABCegmtT", long: "color= files hidden no-heading"})
 		reading.Recursive = true
 		return reading, ok
 	case "find":
@@ -114,14 +114,15 @@ func (o options) parse(args []string) (operands []string, seen string, ok bool) 
 			operands = append(operands, arg)
 		}
 		switch {
+		case isValue && strings.HasPrefix(arg, "-"): // programs disagree on what this is
+			return nil, "", false
 		case isValue:
 			isValue = false
 		case arg == "--":
 			return append(operands, args[i+1:]...), string(letters), true
 		case strings.HasPrefix(arg, "--"):
 			name, _, hasValue := strings.Cut(arg[2:], "=")
-			// Without "=", an option that needs a value would swallow a "--".
-			if !listed(o.long, name) || !hasValue && i+1 < len(args) && args[i+1] == "--" && !listed(beforeDashes, name) {
+			if !listed(o.long, name) && (!hasValue || !listed(o.long, name+"=")) {
 				return nil, "", false
 			}
 		case strings.HasPrefix(arg, "-"):
@@ -135,9 +136,6 @@ func (o options) parse(args []string) (operands []string, seen string, ok bool) 
 	}
 	return operands, string(letters), true
 }
-
-// beforeDashes are the long options that often precede "--" and never take it as a value.
-const beforeDashes = "cached staged stat oneline follow name-only name-status short porcelain patch all"
 
 func (o options) opens(args []string) (Reading, bool) {
 	operands, _, ok := o.parse(args)
