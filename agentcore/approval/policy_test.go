@@ -171,7 +171,7 @@ func TestARuleIsNoWiderThanItsLabel(t *testing.T) {
 	}
 	f.expect(Allow, Command, "go test", "cd src && go test -run 'A|B' -count=1 .", "rm -r build")
 	f.expect(Ask, Command, "go testx", "go run .", "go test; rm x", "go test $(rm x)", "go test > x", "go test -exec x", "go test ../x",
-		"go test -coverprofile=../x", "A=b go test", "sudo go test", "cd .. && rm -r build", "rm -r build src", "rm -r src")
+		"go test -coverprofile=../x", "go test -trace .git/config", "A=b go test", "sudo go test", "cd .. && rm -r build", "rm -r build src", "rm -r src")
 	for _, command := range []string{"echo x | python", "rm *", "ls > x", "rm $X", "a; b; c; d", "pushd .. && go vet"} {
 		if got := f.command(command); got.Verdict != Ask || got.Grants != nil {
 			t.Errorf("%q: %+v", command, got)

@@ -45,10 +45,11 @@ func protectedPlaces(home config.Home) places {
 	var all places
 	add := func(p protection, dirs []string, names string) {
 		for _, dir := range dirs {
+			resolvedDir := fspath.Resolve(dir)
 			for name := range strings.FieldsSeq(names) {
 				path := filepath.Join(dir, name)
 				all = append(all, place{path, p})
-				if resolved := fspath.Resolve(path); resolved != path {
+				if resolved := resolveBelow(resolvedDir, name); resolved != path {
 					all = append(all, place{resolved, p})
 				}
 			}
@@ -70,6 +71,23 @@ func protectedPlaces(home config.Home) places {
 	add(hermesFile, homes, ". config.yaml hermes-acp")
 	add(startupFile, user, ".profile .bashrc .bash_profile .zshrc .zshenv .zprofile .config/fish .gitconfig .config/git")
 	return all
+}
+
+// resolveBelow is fspath.Resolve for a name in a folder already resolved. Most
+// protected names do not exist, and then it costs one system call.
+func resolveBelow(dir, name string) string {
+	full := filepath.Join(dir, name)
+	for part := range strings.SplitSeq(name, "/") {
+		dir = filepath.Join(dir, part)
+		info, err := os.Lstat(dir)
+		if err != nil {
+			break
+		}
+		if !info.IsDir() && !info.Mode().IsRegular() {
+			return fspath.Resolve(full)
+		}
+	}
+	return full
 }
 
 // hermesHomes returns the active home, the root and every other profile.

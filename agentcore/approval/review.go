@@ -194,17 +194,24 @@ func (r *review) gitPasses(reading script.GitReading) bool {
 }
 
 // rulesFor gives no rule outside the workspace, and no wildcard whose star
-// would stand for a path outside it or for a secret.
+// would stand for a path outside it or a protected one.
 func (r *review) rulesFor(call script.Call) openCall {
 	open := openCall{Call: call}
 	if !r.mayList(".") {
 		return open
 	}
 	open.exact = call.Exact()
-	if rule, rest := call.Wildcard(); all(rest, func(arg script.Word) bool { return r.mayOpen(pathIn(arg.Text)) }) {
+	if rule, rest := call.Wildcard(); all(rest, r.isOrdinary) {
 		open.wildcard = rule
 	}
 	return open
+}
+
+func (r *review) isOrdinary(arg script.Word) bool {
+	return r.everywhere(pathIn(arg.Text), func(path string) bool {
+		f := r.policy.locate(path)
+		return f.inside && f.protection == unprotected
+	})
 }
 
 // pathIn returns the part of an argument that may be a path: the value of
