@@ -49,9 +49,12 @@ func (db *DB) CurrentHead(ctx context.Context, id string) (head Head, err error)
 func (tx txn) isActive() string { return "(" + tx.messages.or("active", "1") + " IS NOT 0)" }
 
 func (tx txn) head(sessionID string) (head Head, err error) {
-	// Sorting the ids from the index spares reading all rows but the last.
-	err = tx.QueryRow(`SELECT COALESCE((SELECT id FROM messages
-		WHERE id IN (SELECT id FROM messages WHERE session_id = ?) AND `+tx.isActive()+` ORDER BY id DESC LIMIT 1), 0)`, sessionID).Scan(&head)
+	// The head is nearly always among the file's newest rows. Looking there
+	// first keeps the cost of a turn from growing with the session.
+	err = tx.QueryRow(`SELECT COALESCE(
+		(SELECT id FROM messages NOT INDEXED WHERE id > (SELECT max(id) - 64 FROM messages)
+			AND session_id = ?1 AND `+tx.isActive()+` ORDER BY id DESC LIMIT 1),
+		(SELECT max(id) FROM messages WHERE session_id = ?1 AND `+tx.isActive()+`), 0)`, sessionID).Scan(&head)
 	return head, err
 }
 

@@ -71,9 +71,7 @@ func (t timeline) withSession(rows []*row) timeline {
 		}
 		current := modelContext{rows: part}
 		if summary := slices.IndexFunc(part, isSummary); len(t) > 0 && summary >= 0 {
-			if previous := t[len(t)-1].rows; startsWith(previous, part[:summary]) {
-				current.carried = carriedThrough(previous, part, summary)
-			}
+			current.carried = carriedThrough(t[len(t)-1].rows, part, summary)
 		}
 		if t = append(t, current); !part[0].active {
 			t = t.splitLast()
