@@ -1,0 +1,72 @@
+//go:build journey && linux
+
+package journeys
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"hermes-acp/internal/acptest"
+)
+
+// screen is a virtual X display with a keyboard, a mouse and a camera.
+type screen struct {
+	t   *testing.T
+	env []string
+}
+
+func newScreen(t *testing.T, w *acptest.World) *screen {
+	s := &screen{t, w.Environ()}
+	number := filepath.Join(w.UserHome, "display")
+	// With the Composite extension, windows drawn by Mesa's software Vulkan stay black.
+	s.start("sh", "-c", `exec Xvfb -displayfd 3 -screen 0 1300x800x24 -nolisten tcp -extension Composite 3>"$0"`, number)
+	acptest.Await(t, "Xvfb to start", func() bool { return w.Exists(number) && strings.HasSuffix(w.Read(number), "\n") })
+	s.env = append(s.env, "DISPLAY=:"+strings.TrimSpace(w.Read(number)))
+	return s
+}
+
+// start runs a program on the screen, and ends its process group with the test.
+func (s *screen) start(program string, args ...string) {
+	s.t.Helper()
+	cmd := s.command(program, args...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		s.t.Fatal(err)
+	}
+	s.t.Cleanup(func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
+		_ = cmd.Wait()
+	})
+}
+
+func (s *screen) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Env = s.env
+	return cmd
+}
+
+func (s *screen) run(program string, args ...string) string {
+	s.t.Helper()
+	output, err := s.command(program, args...).CombinedOutput()
+	if err != nil {
+		s.t.Fatalf("%s %q: %v\n%s", program, args, err, output)
+	}
+	return string(output)
+}
+
+// focus waits for a window of the given class and gives it the keyboard.
+func (s *screen) focus(class string) {
+	s.t.Helper()
+	acptest.Await(s.t, "a window of "+class, func() bool {
+		return s.command("xdotool", "search", "--onlyvisible", "--class", class, "windowfocus").Run() == nil
+	})
+}
+
+// photograph saves the screen in the test's artifacts, which `go test -artifacts` keeps.
+func (s *screen) photograph(name string) {
+	s.t.Helper()
+	s.run("import", "-window", "root", filepath.Join(s.t.ArtifactDir(), name+".png"))
+}
