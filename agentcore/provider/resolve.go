@@ -36,6 +36,9 @@ func Resolve(cfg *config.Config, choice string) (*Model, error) {
 	if !sharesSettings(provider, configured) {
 		section = settings{keySource: section.keySource} // its address, key and headers are another provider's
 	}
+	if section.provider == "" && section.baseURL == "" && provider != "custom" {
+		section.apiKey, section.headers = "", nil // nothing says that they are this vendor's
+	}
 	s, err := providerSettings(cfg, provider, section)
 	if err != nil {
 		return nil, err
@@ -53,12 +56,13 @@ func Resolve(cfg *config.Config, choice string) (*Model, error) {
 // configuredProvider returns the id of the provider that the model section
 // means, or "" if nothing is set up.
 func configuredProvider(cfg *config.Config, section settings) string {
-	if section.provider != "" && section.provider != "auto" {
+	if section.provider != "" {
 		return cmp.Or(providerID(cfg, section.provider), section.provider)
 	}
 	var v *vendor
 	if address := first(section.baseURL, cfg.Env("CUSTOM_BASE_URL")); address != "" {
-		v = cmp.Or(vendorAt(cfg, address), vendorNamed("custom"))
+		v = findVendor(func(v *vendor) bool { return v.kind == hosted && v.isAt(address) })
+		v = cmp.Or(v, vendorNamed("custom"))
 	} else {
 		v = findVendor(func(v *vendor) bool { return v.kind == hosted && v.hasKey(cfg) })
 	}
@@ -144,7 +148,7 @@ func vendorSettings(cfg *config.Config, v *vendor, section, entry settings) (set
 	s.maxTokens, s.contextLength, s.models, s.idleSeconds = 0, entry.contextLength, entry.models, entry.idleSeconds
 	s.apiMode = cmp.Or(section.apiMode, v.mode)
 	s.baseURL = cmp.Or(section.baseURL, entry.baseURL, v.url)
-	if override := env(cfg, v.urlVar); override != "" && (s.baseURL == "" || strings.TrimRight(s.baseURL, "/") == v.url) {
+	if override := env(cfg, v.urlVar); override != "" && (s.baseURL == "" || v.isAt(s.baseURL)) {
 		s.baseURL = override
 	}
 	if entry.baseURL == "" || sameOrigin(entry.baseURL, s.baseURL) {
@@ -152,7 +156,7 @@ func vendorSettings(cfg *config.Config, v *vendor, section, entry settings) (set
 	}
 	key, variable := v.key(cfg)
 	switch {
-	case s.apiKey != "":
+	case s.apiKey != "", v.mode != "": // no key would make a missing protocol work
 	case v.isCustomAlias():
 		s.useKeyOfHost(cfg)
 	case v.kind == hosted && v.url != "" && !v.owns(cfg, s.baseURL):
@@ -181,7 +185,7 @@ func (s *settings) useKeyOfHost(cfg *config.Config) {
 	if s.apiKey != "" {
 		return
 	}
-	if v := vendorAt(cfg, s.baseURL); v != nil {
+	if v := findVendor(func(v *vendor) bool { return v.kind == hosted && v.hasKey(cfg) && v.owns(cfg, s.baseURL) }); v != nil {
 		s.apiKey, s.keySource = v.key(cfg)
 	}
 }

@@ -47,7 +47,7 @@ type settings struct {
 }
 
 func modelSettings(cfg *config.Config) settings {
-	return settings{
+	s := settings{
 		provider:      normalName(first(modelProvider.Get(cfg), oldProvider.Get(cfg), cfg.Env("HERMES_INFERENCE_PROVIDER"))),
 		model:         first(modelDefault.Get(cfg), oldModelModel.Get(cfg), oldModelName.Get(cfg), modelShorthand.Get(cfg)),
 		baseURL:       first(modelBaseURL.Get(cfg), oldAPIBase.Get(cfg), oldBaseURL.Get(cfg)),
@@ -58,6 +58,10 @@ func modelSettings(cfg *config.Config) settings {
 		maxTokens:     modelMaxTokens.Get(cfg),
 		contextLength: cmp.Or(modelContext.Get(cfg), oldContext.Get(cfg)),
 	}
+	if s.provider == "auto" {
+		s.provider = ""
+	}
+	return s
 }
 
 // rawEntry is a provider entry in all of upstream's spellings.

@@ -102,10 +102,7 @@ func vendorNamed(name string) *vendor {
 	return findVendor(func(v *vendor) bool { return v.id == name || slices.Contains(strings.Fields(v.aliases), name) })
 }
 
-// vendorAt returns the vendor whose key belongs at an address, if any.
-func vendorAt(cfg *config.Config, address string) *vendor {
-	return findVendor(func(v *vendor) bool { return v.kind == hosted && v.owns(cfg, address) })
-}
+func (v *vendor) isAt(address string) bool { return strings.TrimRight(address, "/") == v.url }
 
 // owns reports whether an address is the vendor's own, or the one that its URL
 // variable puts in that place.

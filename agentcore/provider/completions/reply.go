@@ -13,6 +13,7 @@ import (
 type replyReader struct {
 	endpoint *wire.Endpoint
 	listener llm.Listener
+	envelope envelope
 
 	text, thought       strings.Builder
 	hasReasoningContent bool
@@ -24,6 +25,10 @@ type replyReader struct {
 }
 
 func (r *replyReader) event(data string) (last bool, err error) {
+	if text, ok := r.envelope.open(data); ok {
+		r.say(text)
+		return false, nil
+	}
 	if strings.TrimSpace(data) == "[DONE]" {
 		if r.text.Len() > 0 || len(r.calls.list) > 0 { // some servers give no finish reason
 			r.finish = cmp.Or(r.finish, llm.FinishStop)
@@ -47,6 +52,9 @@ func (r *replyReader) event(data string) (last bool, err error) {
 	first := &c.Choices[0]
 	if err := r.delta(cmp.Or(first.Message, &first.Delta)); err != nil {
 		return true, err
+	}
+	if text, ok := first.Delta.Content.(string); ok {
+		r.envelope.learn(data, text)
 	}
 	r.finish = cmp.Or(first.FinishReason, r.finish)
 	return false, nil

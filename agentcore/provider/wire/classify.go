@@ -119,7 +119,7 @@ func (c complaint) kind(status int) Kind {
 		return ContextTooLong
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status < 500 && says("api key", "api_key", "authentication_error"):
 		return BadKey
-	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, says("model_not_found", "not a valid model"):
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, says("model_not_found", "not a valid model", "unexpected endpoint"):
 		return WrongAddress
 	case status >= 500, status == http.StatusRequestTimeout, status == http.StatusConflict:
 		return Unavailable
