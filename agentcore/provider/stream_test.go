@@ -85,7 +85,7 @@ func TestFailuresQuoteTheProviderAndGiveAFix(t *testing.T) {
 		reply, err := modelAt(t, serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "0")
 			w.WriteHeader(c.status)
-			io.WriteString(w, c.body)
+			_, _ = io.WriteString(w, c.body)
 		})).Stream(t.Context(), hello(), &listener)
 		if reply != nil || err == nil || !strings.Contains(err.Error(), c.cause) || !strings.Contains(err.Error(), c.fix) ||
 			len(listener.waits) != c.retries || IsContextTooLong(err) != (c.fix == "larger context") {
@@ -119,7 +119,7 @@ func TestRedirectsStayAtTheOrigin(t *testing.T) {
 			http.Redirect(w, r, "/moved", http.StatusPermanentRedirect)
 			return
 		}
-		io.WriteString(w, textEvent(r.Header.Get("Authorization"))+ending)
+		_, _ = io.WriteString(w, textEvent(r.Header.Get("Authorization"))+ending)
 	})).Stream(t.Context(), hello(), &heard{})
 	if err != nil || reply.Message.Text != "Bearer "+testKey {
 		t.Errorf("got %+v, %v", reply, err)
@@ -129,7 +129,7 @@ func TestRedirectsStayAtTheOrigin(t *testing.T) {
 func TestConnectionIsReused(t *testing.T) {
 	var connections atomic.Int32
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, textEvent("a")+ending)
+		_, _ = io.WriteString(w, textEvent("a")+ending)
 		w.(http.Flusher).Flush() // the body's end follows [DONE] separately
 	}))
 	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
@@ -151,8 +151,8 @@ func TestConnectionIsReused(t *testing.T) {
 
 func TestOpenConnectionAfterDoneIsNotAwaited(t *testing.T) {
 	reply, err := modelAt(t, serve(t, func(w http.ResponseWriter, r *http.Request) {
-		io.Copy(io.Discard, r.Body)
-		io.WriteString(w, textEvent("a")+ending)
+		_, _ = io.Copy(io.Discard, r.Body)
+		_, _ = io.WriteString(w, textEvent("a")+ending)
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})).Stream(t.Context(), hello(), &heard{})
@@ -207,7 +207,7 @@ func BenchmarkRelay20000Chunks(b *testing.B) {
 		stream = append(stream, textEvent(fmt.Sprint("word", i, " "))...)
 	}
 	stream = append(stream, ending...)
-	m := modelAt(b, serve(b, func(w http.ResponseWriter, _ *http.Request) { w.Write(stream) }))
+	m := modelAt(b, serve(b, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(stream) }))
 	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := m.Stream(b.Context(), hello(), &heard{}); err != nil {

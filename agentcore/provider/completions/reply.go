@@ -85,7 +85,7 @@ func (r *replyReader) delta(d *delta) error {
 	}
 	r.think(thought)
 	r.details.add(d.ReasoningDetails)
-	readContent(d.Content, r.say, r.think)
+	r.content(d.Content, r.say)
 	r.say(d.Refusal)
 	for i := range d.ToolCalls {
 		if err := r.calls.add(&d.ToolCalls[i], r.listener); err != nil {
@@ -95,17 +95,17 @@ func (r *replyReader) delta(d *delta) error {
 	return nil
 }
 
-func readContent(content any, say, think func(string)) {
+func (r *replyReader) content(content any, emit func(string)) {
 	switch content := content.(type) {
 	case string:
-		say(content)
+		emit(content)
 	case []any:
 		for _, part := range content {
-			readContent(part, say, think)
+			r.content(part, emit)
 		}
 	case map[string]any:
-		readContent(content["thinking"], think, think)
-		readContent(content["text"], say, think)
+		r.content(content["thinking"], r.think)
+		r.content(content["text"], emit)
 	}
 }
 
