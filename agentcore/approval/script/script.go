@@ -3,19 +3,11 @@
 package script
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-)
-
-const (
-	// maxBytes bounds a command together with the scripts nested in it.
-	maxBytes = 512 << 10
-	// maxDepth bounds wrappers inside wrappers, as in `sudo env sh -c`.
-	maxDepth = 16
 )
 
 // Script is a parsed command line.
@@ -59,7 +51,8 @@ func Parse(command string) (*Script, error) {
 type parser struct {
 	script Script
 	bytes  int
-	depth  int
+	depth  int // of wrappers
+	level  int // in the syntax tree
 	err    error
 	// pipedFrom maps the right side of each pipe to its left side.
 	pipedFrom   map[*syntax.Stmt]*syntax.Stmt
@@ -76,12 +69,12 @@ func (p *parser) parse(source string) {
 	if strings.ContainsAny(source, "\r\x00") {
 		p.notPlain()
 	}
-	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(source)) {
+	for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(source)}) {
 		if err != nil {
 			p.err = err
 			continue
 		}
-		syntax.Walk(stmt, p.visit)
+		syntax.Walk(stmt, p.enter)
 	}
 }
 
@@ -92,7 +85,22 @@ func (p *parser) notPlain() {
 	}
 }
 
-func (p *parser) visit(node syntax.Node) bool {
+// enter visits a node unless it lies too deep. Walk passes nil on leaving one.
+func (p *parser) enter(node syntax.Node) bool {
+	switch {
+	case node == nil:
+		p.level--
+	case p.level == maxLevels:
+		p.err = errTooDeep
+		return false
+	default:
+		p.level++
+		p.visit(node)
+	}
+	return true
+}
+
+func (p *parser) visit(node syntax.Node) {
 	switch node := node.(type) {
 	case *syntax.Stmt:
 		p.statement(node)
@@ -108,12 +116,11 @@ func (p *parser) visit(node syntax.Node) bool {
 			p.function, p.functionEnd = node.Name.Value, node.End()
 		}
 		p.notPlain()
-	case nil, *syntax.CallExpr, *syntax.Assign, *syntax.Redirect,
+	case *syntax.CallExpr, *syntax.Assign, *syntax.Redirect,
 		*syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
 	default:
 		p.notPlain()
 	}
-	return true
 }
 
 func (p *parser) statement(stmt *syntax.Stmt) {
@@ -147,7 +154,7 @@ func (p *parser) add(call Call) {
 	call.Wrapped = p.depth > 0
 	p.script.Calls = append(p.script.Calls, call)
 	if p.depth == maxDepth {
-		p.err = errors.New("its commands are nested too deeply")
+		p.err = errTooDeep
 		return
 	}
 	p.depth++

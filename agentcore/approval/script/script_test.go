@@ -71,7 +71,10 @@ func TestCallsBeforeASyntaxErrorCount(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for _, command := range []string{strings.Repeat("a", maxBytes+1), strings.Repeat("sudo ", 100), strings.Repeat("eval ", 50_000)} {
+	for _, command := range []string{
+		strings.Repeat("a", maxBytes+1), strings.Repeat("sudo ", 100), strings.Repeat("eval ", 50_000),
+		strings.Repeat("(", maxBytes), strings.Repeat("f() ", 100_000) + "a", strings.Repeat("a|", 5000) + "a",
+	} {
 		if _, err := Parse(command); err == nil {
 			t.Errorf("%.20q… passed the limits", command)
 		}
