@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"sync"
-	"syscall"
 
 	"hermes-acp/internal/textfile"
 )
@@ -25,8 +24,7 @@ var (
 
 // withText lends a file's text to use. It does nothing for a binary file.
 func withText(path string, use func(text []byte)) error {
-	// O_NONBLOCK keeps a file that has just been replaced by a pipe from blocking.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := open(path)
 	if err != nil {
 		return err
 	}
@@ -41,7 +39,7 @@ func withText(path string, use func(text []byte)) error {
 		return nil
 	}
 	if err == nil {
-		data, err = readRest(file, data)
+		data, err = readRest(path, file, data)
 		*buffer = data
 	}
 	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) && err != nil {
@@ -55,8 +53,8 @@ func withText(path string, use func(text []byte)) error {
 	return nil
 }
 
-func readRest(file *os.File, data []byte) ([]byte, error) {
-	info, err := file.Stat()
+func readRest(path string, file io.Reader, data []byte) ([]byte, error) {
+	info, err := os.Stat(path)
 	if err != nil {
 		return data, err
 	}
