@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"hermes-acp/agentcore/llm"
@@ -36,12 +37,15 @@ func (db *DB) History(ctx context.Context, id string) (messages []*llm.Message, 
 	return messages, head, err
 }
 
-// CurrentHead returns the Head that History would.
+// CurrentHead returns the Head that History would, or 0 if the session is gone.
 func (db *DB) CurrentHead(ctx context.Context, id string) (head Head, err error) {
 	err = db.view(ctx, id, func(tx txn, c chain) (err error) {
 		head, err = tx.head(c.tip().ID)
 		return err
 	})
+	if errors.Is(err, ErrNotFound) {
+		return 0, nil
+	}
 	return head, err
 }
 

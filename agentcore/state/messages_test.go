@@ -132,6 +132,23 @@ func TestRewindPastCompactionsBringsOriginalsBack(t *testing.T) {
 	}
 }
 
+func TestTranscriptKnowsCopiesThatCompactionAltered(t *testing.T) {
+	f := newFixture(t)
+	call := func(text, arguments string) *llm.Message {
+		return &llm.Message{Role: llm.Assistant, Text: text, ToolCalls: []llm.ToolCall{{ID: "c", Name: "todo", Arguments: arguments}}}
+	}
+	result := func(text string) *llm.Message { return &llm.Message{Role: llm.Tool, ToolCallID: "c", Text: text} }
+	f.create(Session{ID: "s"}, "u0 a0 u1")
+	must(f.Append(t.Context(), "s", nil, call("a1", `{"long":1}`), result("long"), talk("u2")[0]))
+	f.compact("s", "")
+	must(f.Append(t.Context(), "s", nil, call(mergedSummaryPrefix+"] a1", "{}"), result("short"),
+		&llm.Message{Role: llm.User, Text: "u2\n\n" + taskListPrefix + "]"}))
+	f.add("s", "a2")
+	if got := words(must(f.Transcript(t.Context(), "s"))); got != "u0 a0 u1 a1 long u2 a2" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func FuzzStoredColumns(f *testing.F) {
 	f.Add(`[{"id":"a","function":{"name":"b","arguments":"{}"},"text":"c"}]`)
 	f.Fuzz(func(t *testing.T, column string) {
