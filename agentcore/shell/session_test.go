@@ -21,7 +21,7 @@ import (
 )
 
 // useHome gives the test a home folder with these start-up files.
-func useHome(t testing.TB, userShell string, files map[string]string) string {
+func useHome(t testing.TB, userShell string, files map[string]string) {
 	t.Helper()
 	home := t.TempDir()
 	t.Setenv("HOME", home)
@@ -34,7 +34,6 @@ func useHome(t testing.TB, userShell string, files map[string]string) string {
 			t.Fatal(err)
 		}
 	}
-	return home
 }
 
 func open(t testing.TB, yaml string, find func() (string, error), limit time.Duration) *Session {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/tools"
@@ -14,7 +15,9 @@ func describe(draft tools.Draft) event.Card {
 	const longestTitle = 120
 	command := draft.SoFar("command")
 	title := fmt.Sprintf("%.*s", longestTitle, strings.TrimSpace(command))
-	title, _, _ = strings.Cut(title, "\n")
+	if end := strings.IndexFunc(title, unicode.IsControl); end >= 0 {
+		title = title[:end]
+	}
 	if title != strings.TrimSpace(command) {
 		title += " …"
 	}
