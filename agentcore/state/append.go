@@ -53,7 +53,7 @@ func (db *DB) insert(tx txn, id string, m llm.Message) (Head, error) {
 	if m.Reasoning.Content != nil {
 		echo = storable(*m.Reasoning.Content)
 	}
-	names := `session_id, role, timestamp, content, tool_calls, tool_call_id, tool_name, finish_reason,
+	columns := `session_id, role, timestamp, content, tool_calls, tool_call_id, tool_name, finish_reason,
 		reasoning, reasoning_content, reasoning_details, codex_reasoning_items, codex_message_items`
 	values := []any{
 		id, string(m.Role), seconds(m.Time), content, textOrNull(calls), textOrNull(m.ToolCallID), textOrNull(m.ToolName),
@@ -61,12 +61,12 @@ func (db *DB) insert(tx txn, id string, m llm.Message) (Head, error) {
 		textOrNull(string(m.Reasoning.Items)), textOrNull(string(m.Reasoning.MessageItems)),
 	}
 	if tx.messages.has("api_content") {
-		names, values = names+", api_content", append(values, textOrNull(m.Sent))
+		columns, values = columns+", api_content", append(values, textOrNull(m.Sent))
 	}
 	if tx.messages.has("active") { // some upgraded files have it without a default
-		names, values = names+", active", append(values, 1)
+		columns, values = columns+", active", append(values, 1)
 	}
-	result, err := tx.Exec("INSERT INTO messages ("+names+") VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
+	result, err := tx.Exec("INSERT INTO messages ("+columns+") VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
 	if err != nil {
 		return 0, err
 	}

@@ -82,10 +82,8 @@ func (db *DB) write(ctx context.Context, fn func(txn) error) error {
 		return *damage
 	}
 	return db.explain(db.file.Write(ctx, db.shaped(func(tx txn) error {
-		if tx.cjkTriggers {
-			if err := detachCJKIndex(tx.Tx); err != nil {
-				return err
-			}
+		if err := tx.detachCJKIndex(); err != nil {
+			return err
 		}
 		return fn(tx)
 	})))

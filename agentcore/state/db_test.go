@@ -76,8 +76,8 @@ func TestUpgradeWhileOpenIsNoticed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	f.sql("ALTER TABLE messages ADD active INTEGER")
-	f.rewind("s", 1, "u1")
-	f.expect("s", "u0", "u0")
+	f.rewind(1, "u1")
+	f.expect("u0", "u0")
 }
 
 func TestIndexWithAnUnknownTokenizerIsMarkedStale(t *testing.T) {
@@ -91,4 +91,19 @@ func TestIndexWithAnUnknownTokenizerIsMarkedStale(t *testing.T) {
 	f.create(Session{ID: "s"}, "u0")
 	f.expectQuery("SELECT key || '=' || value FROM state_meta", "fts_cjk_stale=1")
 	f.expectQuery("SELECT count(*) FROM sqlite_master WHERE type = 'trigger'", "6")
+}
+
+func TestRowsThatAnOlderSQLiteIndexedAreLeftAlone(t *testing.T) {
+	f := newFixture(t)
+	for _, id := range []string{"old", "new"} {
+		f.create(Session{ID: id}, "")
+		f.sql("INSERT INTO messages (session_id, role, timestamp, content) VALUES (?, 'user', 1, ?)", id, partsPrefix+`[{"text":"see"}]`)
+	}
+	f.sql("UPDATE messages_fts_trigram SET content = '' WHERE rowid = 1") // no words, as SQLite 3.40 has it
+	for id, want := range map[string]error{"old": errIndexedDifferently, "new": nil} {
+		_, err := f.Rewind(t.Context(), id, 0)
+		if !errors.Is(err, want) || !errors.Is(f.Delete(t.Context(), id), want) {
+			t.Errorf("%s: got %v, want %v from both Rewind and Delete", id, err, want)
+		}
+	}
 }

@@ -106,12 +106,13 @@ func (f fixture) expectQuery(query, want string) {
 	}
 }
 
-func (f fixture) expect(id, history, transcript string) {
+// expect checks the session "s".
+func (f fixture) expect(history, transcript string) {
 	f.t.Helper()
-	if got := words(f.history(id)); got != history {
+	if got := words(f.history("s")); got != history {
 		f.t.Errorf("history is %q, want %q", got, history)
 	}
-	if got := words(must(f.Transcript(f.t.Context(), id))); got != transcript {
+	if got := words(must(f.Transcript(f.t.Context(), "s"))); got != transcript {
 		f.t.Errorf("transcript is %q, want %q", got, transcript)
 	}
 }

@@ -87,9 +87,9 @@ func TestAppendCountsAndReopens(t *testing.T) {
 	f.expectQuery("SELECT concat_ws(' ', message_count, tool_call_count, api_call_count, ended_at, end_reason) FROM sessions WHERE id = 's'", "9 1 2")
 }
 
-func (f fixture) rewind(id string, position int, want string) {
+func (f fixture) rewind(position int, want string) {
 	f.t.Helper()
-	if got := words(must(f.Rewind(f.t.Context(), id, position))); got != want {
+	if got := words(must(f.Rewind(f.t.Context(), "s", position))); got != want {
 		f.t.Errorf("removed %q, want %q", got, want)
 	}
 }
@@ -100,11 +100,11 @@ func TestRewindOnlySetsFlags(t *testing.T) {
 	if _, err := f.Rewind(t.Context(), "s", 4); err == nil {
 		t.Error("went back to a turn that never was")
 	}
-	f.rewind("s", 3, "")
-	f.rewind("s", 2, "u2 a2")
-	f.expect("s", "u0 a0 S-typed a1", "u0 a0 S-typed a1")
-	f.rewind("s", 0, "u0 a0 S-typed a1")
-	f.expect("s", "", "")
+	f.rewind(3, "")
+	f.rewind(2, "u2 a2")
+	f.expect("u0 a0 S-typed a1", "u0 a0 S-typed a1")
+	f.rewind(0, "u0 a0 S-typed a1")
+	f.expect("", "")
 	f.expectQuery("SELECT count(*) || ' ' || rewind_count FROM messages, sessions", "6 2")
 }
 
@@ -120,14 +120,14 @@ func TestRewindPastCompactionsBringsOriginalsBack(t *testing.T) {
 			f.add("s", "u3 a3 u4 a4")
 			compact(f, "s2", "s3", "u0 a0 S2 a4")
 			f.add("s", "u5 a5 u6 a6")
-			f.expect("s", "u0 a0 S2 a4 u5 a5 u6 a6", "u0 a0 u1 a1 u2 a2 u3 a3 u4 a4 u5 a5 u6 a6")
-			f.rewind("s", 6, "u6 a6")
-			f.expect("s", "u0 a0 S2 a4 u5 a5", "u0 a0 u1 a1 u2 a2 u3 a3 u4 a4 u5 a5")
-			f.rewind("s", 4, "u4 a4 u5 a5")
-			f.expect("s", "u0 a0 S1 u2 a2 u3 a3", "u0 a0 u1 a1 u2 a2 u3 a3")
-			f.rewind("s", 2, "u2 a2 u3 a3")
+			f.expect("u0 a0 S2 a4 u5 a5 u6 a6", "u0 a0 u1 a1 u2 a2 u3 a3 u4 a4 u5 a5 u6 a6")
+			f.rewind(6, "u6 a6")
+			f.expect("u0 a0 S2 a4 u5 a5", "u0 a0 u1 a1 u2 a2 u3 a3 u4 a4 u5 a5")
+			f.rewind(4, "u4 a4 u5 a5")
+			f.expect("u0 a0 S1 u2 a2 u3 a3", "u0 a0 u1 a1 u2 a2 u3 a3")
+			f.rewind(2, "u2 a2 u3 a3")
 			f.add("s", "u7")
-			f.expect("s", "u0 a0 u1 a1 u7", "u0 a0 u1 a1 u7")
+			f.expect("u0 a0 u1 a1 u7", "u0 a0 u1 a1 u7")
 		})
 	}
 }

@@ -85,6 +85,11 @@ func (tx txn) setActive(rows []*row, active bool) error {
 		set += ", compacted = 0"
 	}
 	for _, r := range rows {
+		if tx.reindexesOnUpdate() {
+			if err := tx.checkIndexedAlike("id = ?", r.id); err != nil {
+				return err
+			}
+		}
 		if _, err := tx.Exec("UPDATE messages SET "+set+" WHERE id = ?", active, r.id); err != nil {
 			return err
 		}

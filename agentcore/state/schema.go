@@ -52,17 +52,17 @@ const (
 type shape struct {
 	// cookie is SQLite's count of schema changes.
 	cookie             int
-	sessions, messages columns
-	// cjkTriggers feed an index whose tokenizer only upstream can load.
-	cjkTriggers bool
+	sessions, messages names
+	// search names the tables and triggers of the search indexes.
+	search names
 }
 
-type columns []string
+type names []string
 
-func (c columns) has(name string) bool { return slices.Contains(c, name) }
+func (c names) has(name string) bool { return slices.Contains(c, name) }
 
 // or returns SQL for a column, or for its value in a file that lacks it.
-func (c columns) or(name, absent string) string {
+func (c names) or(name, absent string) string {
 	if c.has(name) {
 		return name
 	}
@@ -77,12 +77,11 @@ func probe(tx *sqlitedb.Tx, cookie int) (s *shape, err error) {
 	if s.messages, err = probeTable(tx, "messages", strings.Fields(baseMessageColumns)); err != nil {
 		return nil, err
 	}
-	err = tx.QueryRow(`SELECT EXISTS (SELECT 1 FROM sqlite_master
-		WHERE type = 'trigger' AND name GLOB 'messages_fts_cjk_*')`).Scan(&s.cjkTriggers)
+	s.search, err = sqlitedb.Column[string](tx, "SELECT name FROM sqlite_master WHERE name GLOB 'messages_fts*'")
 	return s, err
 }
 
-func probeTable(tx *sqlitedb.Tx, table string, base columns) (columns, error) {
+func probeTable(tx *sqlitedb.Tx, table string, base names) (names, error) {
 	found, err := sqlitedb.Collect(tx, func(rows *sql.Rows) (name string, err error) {
 		var needsValue bool
 		if err = rows.Scan(&name, &needsValue); err == nil && needsValue && !base.has(name) {
@@ -99,15 +98,4 @@ func probeTable(tx *sqlitedb.Tx, table string, base columns) (columns, error) {
 		}
 	}
 	return found, nil
-}
-
-// detachCJKIndex is what upstream does when it lacks the tokenizer: without it
-// no message can be written. Upstream rebuilds an index that is marked stale.
-func detachCJKIndex(tx *sqlitedb.Tx) error {
-	_, err := tx.Exec(`
-		INSERT INTO state_meta (key, value) VALUES ('fts_cjk_stale', '1') ON CONFLICT (key) DO UPDATE SET value = '1';
-		DROP TRIGGER IF EXISTS messages_fts_cjk_insert;
-		DROP TRIGGER IF EXISTS messages_fts_cjk_delete;
-		DROP TRIGGER IF EXISTS messages_fts_cjk_update;`)
-	return err
 }

@@ -126,6 +126,9 @@ func (db *DB) Delete(ctx context.Context, id string) error {
 			return err
 		}
 		for _, r := range doomed {
+			if err := tx.checkIndexedAlike("session_id = ?", r.ID); err != nil {
+				return err
+			}
 			for _, statement := range []string{
 				"UPDATE sessions SET parent_session_id = NULL WHERE parent_session_id = ?",
 				"DELETE FROM messages WHERE session_id = ?",

@@ -16,6 +16,8 @@ import (
 
 const maxReaders = 4
 
+var errNoWAL = errors.New("the file system cannot do WAL")
+
 // DB is an open database file. It is safe for concurrent use.
 type DB struct {
 	sql             *sql.DB
@@ -31,13 +33,18 @@ func Open(ctx context.Context, path string, pragmas ...string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	pragmas = append([]string{"foreign_keys(1)", "synchronous(FULL)", "checkpoint_fullfsync(1)"}, pragmas...)
 	handle, err := sql.Open("sqlite", dataSource(path, pragmas))
 	if err != nil {
 		return nil, err
 	}
 	handle.SetMaxIdleConns(0) // the pools keep connections, along with their statements
 	db := &DB{sql: handle, writer: newPool(handle, 1), readers: newPool(handle, maxReaders)}
-	if err := db.writer.use(ctx, func(c *conn) error { return setUpIfNew(ctx, c, path) }); err != nil {
+	err = db.writer.use(ctx, func(c *conn) error { return setUpIfNew(ctx, c, path) })
+	if errors.Is(err, errNoWAL) {
+		err = leaveWAL(ctx, path)
+	}
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
@@ -45,9 +52,7 @@ func Open(ctx context.Context, path string, pragmas ...string) (*DB, error) {
 
 func dataSource(path string, pragmas []string) string {
 	// SQLite's own wait cannot be cancelled, so it is short and the pool retries.
-	query := url.Values{"_pragma": append([]string{
-		"busy_timeout(25)", "foreign_keys(1)", "synchronous(FULL)", "checkpoint_fullfsync(1)",
-	}, pragmas...)}
+	query := url.Values{"_pragma": append([]string{"busy_timeout(25)"}, pragmas...)}
 	path = filepath.ToSlash(path)
 	if !strings.HasPrefix(path, "/") {
 		path = "/" + path // a drive letter
@@ -67,12 +72,22 @@ func setUpIfNew(ctx context.Context, c *conn, path string) error {
 	if err == nil {
 		_, err = c.ExecContext(ctx, "PRAGMA schema_version") // the first read maps the shared memory
 	}
-	if hasCode(err, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_PROTOCOL) {
-		// Leaving WAL mode without shared memory takes the exclusive locking mode.
-		_, err = c.ExecContext(ctx, `PRAGMA locking_mode=EXCLUSIVE; PRAGMA journal_mode=DELETE;
-			PRAGMA locking_mode=NORMAL; PRAGMA schema_version`)
+	if hasCode(err, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_CANTOPEN) {
+		c.spoiled = true
+		return errNoWAL
 	}
 	return err
+}
+
+// leaveWAL needs a connection that is exclusive from its first read, since only
+// such a one can open a WAL file without shared memory.
+func leaveWAL(ctx context.Context, path string) error {
+	handle, err := sql.Open("sqlite", dataSource(path, nil))
+	if err != nil {
+		return err
+	}
+	_, err = handle.ExecContext(ctx, "PRAGMA locking_mode=EXCLUSIVE; PRAGMA journal_mode=DELETE")
+	return errors.Join(err, handle.Close())
 }
 
 // Write runs fn in a BEGIN IMMEDIATE transaction and commits if it returns nil.

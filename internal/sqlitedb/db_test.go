@@ -110,3 +110,15 @@ func TestWaitForALockEndsWithItsContext(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestNewFileFallsBackWhereSharedMemoryFails(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.db")
+	if err := os.Symlink("missing/shm", path+"-shm"); err != nil {
+		t.Fatal(err)
+	}
+	first, second := open(t, path), open(t, path)
+	err := errors.Join(first.Write(t.Context(), exec(counter)), second.Write(t.Context(), exec(counter)))
+	if got := value(t, first, "PRAGMA journal_mode"); err != nil || got != "delete" {
+		t.Errorf("journal mode %s, error %v", got, err)
+	}
+}
