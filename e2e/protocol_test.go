@@ -56,7 +56,10 @@ func TestPI1_WarningsAndBannersStayOffStandardOutput(t *testing.T) {
 	w.Write(filepath.Join(w.Home, ".env"), "this line is not a setting\n")
 	w.Write(filepath.Join(w.UserHome, ".profile"), "echo 'Welcome back!'; echo 'You have mail.' >&2\n")
 	e := w.Start()
-	e.NewSession().Prompt("Show the banner", scripted.Run("echo BANNER; echo WARNING >&2"), scripted.Say("Shown.")).WantStatuses("completed")
+	s := e.NewSession()
+	s.Start("Hello").WantError(".env")
+	w.Write(filepath.Join(w.Home, ".env"), "")
+	s.Prompt("Show the banner", scripted.Run("echo BANNER; echo WARNING >&2"), scripted.Say("Shown.")).WantStatuses("completed")
 	acptest.Contains(t, e.LastResult(), "BANNER", "WARNING")
 	acptest.Lacks(t, e.Messages().Output(), "Welcome back", "You have mail")
 }

@@ -88,7 +88,7 @@ func TestMaxTurnsStopsATurnThatCanBeContinued(t *testing.T) {
 	e := acptest.Start(t, acptest.Files{"a.txt": "a\n"}, acptest.Config("agent:\n  max_turns: 3"))
 	e.Model.Otherwise(scripted.Read("a.txt"))
 	s := e.NewSession()
-	s.Start("Go").WantStop(acp.StopReasonMaxTurnRequests).WantText("max_turns").WantStatuses("completed", "completed", "completed")
+	s.Start("Go").WantStop(acp.StopReasonMaxTurnRequests).WantText("3 model calls").WantStatuses("completed", "completed", "completed")
 	acptest.Equal(t, "requests to the model", len(e.Model.Requests()), 3)
 	s.Prompt("Continue", scripted.Say("Done."))
 	acptest.Equal(t, "results in the history", len(e.LastRequest().Results()), 3)

@@ -48,13 +48,11 @@ func (s *screen) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (s *screen) run(program string, args ...string) string {
+func (s *screen) run(program string, args ...string) {
 	s.t.Helper()
-	output, err := s.command(program, args...).CombinedOutput()
-	if err != nil {
+	if output, err := s.command(program, args...).CombinedOutput(); err != nil {
 		s.t.Fatalf("%s %q: %v\n%s", program, args, err, output)
 	}
-	return string(output)
 }
 
 // focus waits for a window of the given class and gives it the keyboard.

@@ -30,8 +30,7 @@ func NewWorld(t testing.TB, options ...Option) *World {
 	t.Helper()
 	model, err := scripted.Start()
 	must(t, err)
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
+	root := scratchDir(t)
 	t.Cleanup(func() {
 		model.Close()
 		if err := model.Err(); err != nil {
@@ -54,6 +53,18 @@ func NewWorld(t testing.TB, options ...Option) *World {
 		w.Write(name, content)
 	}
 	return w
+}
+
+// scratchDir is not t.TempDir, whose path holds the test's name: paths are all over the
+// messages, and a check for a word of that name would find it there.
+func scratchDir(t testing.TB) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "w")
+	must(t, err)
+	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	resolved, err := filepath.EvalSymlinks(dir)
+	must(t, err)
+	return resolved
 }
 
 // WriteConfig replaces config.yaml. {{URL}} stands for the model's address.
