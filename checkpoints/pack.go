@@ -1,0 +1,124 @@
+package checkpoints
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	packSuffix = ".pack"
+	// packHeader is a skippable zstd frame, so that `zstd -d` can read a pack.
+	packHeader = "\x50\x2a\x4d\x18\x12\x00\x00\x00hermes-acp pack 1\n"
+	// fullPack is the size at which a pack gets no further batches.
+	fullPack   = 32 << 20
+	windowSize = 1 << 20
+)
+
+// location says where a content's zstd frame lies, and how large the content is.
+type location struct {
+	pack                string
+	start, length, size int64
+}
+
+// packWriter is the only writer of one pack, for as long as it holds the pack's lock.
+type packWriter struct {
+	path    string
+	lock    *flock.Flock
+	file    packFile
+	end     int64
+	encoder *zstd.Encoder
+}
+
+// claimPack takes over a pack that has room and no living writer, or else starts one.
+func claimPack(disk disk, dir string) (*packWriter, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), packSuffix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && info.Size() < fullPack {
+			if writer, err := openPack(disk, filepath.Join(dir, entry.Name())); err == nil {
+				return writer, nil
+			}
+		}
+	}
+	return openPack(disk, filepath.Join(dir, strings.ToLower(rand.Text())+packSuffix))
+}
+
+func openPack(disk disk, path string) (*packWriter, error) {
+	// The lock is a file of its own because a Windows lock would keep readers out of the pack.
+	w := &packWriter{path: path, lock: flock.New(strings.TrimSuffix(path, packSuffix) + ".lock")}
+	if locked, err := w.lock.TryLock(); err != nil || !locked {
+		return nil, errors.Join(errors.New("cannot lock "+path), err)
+	}
+	var err error
+	if w.file, err = disk.Append(path); err != nil {
+		return nil, errors.Join(err, w.lock.Unlock())
+	}
+	if err := w.start(disk); err != nil {
+		return nil, errors.Join(err, w.close())
+	}
+	return w, nil
+}
+
+// start goes to the end of the pack. What a dead writer left there is in no record, so it can stay.
+func (w *packWriter) start(disk disk) error {
+	info, err := os.Stat(w.path)
+	if err != nil {
+		return err
+	}
+	if w.end = info.Size(); w.end < int64(len(packHeader)) {
+		if _, err := io.WriteString(w, packHeader[w.end:]); err != nil {
+			return err
+		}
+	}
+	w.encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+		zstd.WithWindowSize(windowSize), zstd.WithLowerEncoderMem(true), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true))
+	if err != nil {
+		return err
+	}
+	// Also for an existing pack: whoever made it may have died before this step.
+	return disk.SyncDir(filepath.Dir(w.path))
+}
+
+// Write appends to the pack and keeps count.
+func (w *packWriter) Write(data []byte) (int, error) {
+	n, err := w.file.Write(data)
+	w.end += int64(n)
+	return n, err
+}
+
+// add streams source into one frame and returns the hash of what it really read.
+func (w *packWriter) add(source io.Reader) (digest, location, error) {
+	start, hasher := w.end, sha256.New()
+	w.encoder.Reset(w)
+	size, err := io.Copy(io.MultiWriter(hasher, w.encoder), source)
+	if err == nil {
+		err = w.encoder.Close()
+	}
+	return digest(hasher.Sum(nil)), location{filepath.Base(w.path), start, w.end - start, size}, err
+}
+
+// usable reports whether the pack has room, and has been neither removed nor cut short behind our back.
+func (w *packWriter) usable() bool {
+	info, err := os.Stat(w.path)
+	return err == nil && info.Size() == w.end && w.end < fullPack
+}
+
+func (w *packWriter) close() error {
+	return errors.Join(w.file.Close(), w.lock.Unlock())
+}

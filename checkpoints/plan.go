@@ -1,0 +1,217 @@
+package checkpoints
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// outcomeBudget bounds the file contents that one Outcome holds.
+const outcomeBudget = 16 << 20
+
+// action is what a restore will do to one path.
+type action struct {
+	FileOutcome
+	undoes []step
+	// write leads from what is there now to the result, and is recorded so that it can be redone.
+	write    step
+	inBuffer bool // the write goes to the editor, not to the disk
+	occupied bool // a folder that stays because something else is in it
+	// mayHaveLanded is set if the write failed, yet the path is no longer known to be as it was.
+	mayHaveLanded bool
+}
+
+// settled reports whether the path ends up as if its steps had never been.
+func (a *action) settled() bool { return a.Problem == "" && !a.occupied }
+
+func (a *action) writes() bool { return a.settled() && a.write.before != a.write.after }
+
+// plan works out how to undo some steps. It changes nothing in the project.
+type plan struct {
+	store   *Store
+	force   bool
+	editor  Editor
+	batch   *batch // receives what will be overwritten; nil in a preview
+	actions map[string]*action
+	budget  int
+}
+
+// build checks everything that can be checked before a write. An error means that nothing may be written.
+func (p *plan) build(ctx context.Context, steps []step) error {
+	p.actions, p.budget = map[string]*action{}, outcomeBudget
+	groups := byPath(steps)
+	for _, path := range slices.Sorted(maps.Keys(groups)) { // a folder sorts before what it holds
+		a := &action{FileOutcome: FileOutcome{Path: path}, undoes: groups[path], write: step{path: path}}
+		p.actions[path] = a
+		if err := p.decide(ctx, a); err != nil {
+			return fmt.Errorf("no file was changed, because %s cannot be restored: %w", path, err)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	for _, a := range slices.Backward(p.sorted()) {
+		p.spareOccupiedFolder(a)
+	}
+	return nil
+}
+
+func (p *plan) sorted() []*action {
+	actions := make([]*action, 0, len(p.actions))
+	for _, path := range slices.Sorted(maps.Keys(p.actions)) {
+		actions = append(actions, p.actions[path])
+	}
+	return actions
+}
+
+func (p *plan) decide(ctx context.Context, a *action) error {
+	seen, err := p.observe(ctx, a.Path, p.becomesFolder)
+	if err != nil {
+		a.Problem = err.Error()
+		return nil
+	}
+	now := p.judge(a, seen)
+	if a.Problem == "" && !a.writes() {
+		return nil
+	}
+	result, err := p.store.blobs.load(ctx, a.write.after)
+	if err != nil {
+		return err
+	}
+	p.describe(a, now, result)
+	if !a.writes() {
+		return nil
+	}
+	if result.Kind != Absent && !a.inBuffer {
+		p.addFolders(seen.missing)
+	}
+	return p.saveOverwritten(ctx, a, seen)
+}
+
+// judge finds the result for a path and whether it may be written. It returns the content that would be replaced.
+func (p *plan) judge(a *action, seen observation) (now Content) {
+	now, a.Unsaved, a.inBuffer = seen.current(), seen.unsaved, seen.unsaved
+	a.write.before = now.state()
+	result, clean := undoAll(a.undoes, a.write.before)
+	if seen.unsaved && result.kind != File { // an editor cannot be asked to drop a buffer, so only the disk changes
+		now, a.inBuffer, a.write.before = seen.disk, false, seen.disk.state()
+		_, cleanOnDisk := undoAll(a.undoes, a.write.before)
+		clean = clean && cleanOnDisk
+	}
+	if a.write.after = result; a.inBuffer {
+		a.write.after.mode = a.write.before.mode // a buffer has no mode to restore
+	}
+	switch {
+	case result.kind == Unknown:
+		a.Problem, a.Uncovered = "its earlier contents were not saved, being over the size limit", true
+	case now.Kind == Unknown || seen.disk.Kind == Unknown:
+		a.Problem = "it is over the size limit or not a regular file, so it cannot be saved before it is replaced"
+		a.Uncovered = a.undoes[len(a.undoes)-1].after.kind == Unknown
+	case seen.unsaved && result.kind == Absent && now.Kind == Absent:
+		a.Problem = "it exists only as unsaved text in the editor; close it there without saving"
+	case !clean && !p.force:
+		a.Problem, a.Conflict = conflictReason(seen), true
+	}
+	return now
+}
+
+func conflictReason(seen observation) string {
+	switch {
+	case seen.unsaved:
+		return "it has unsaved changes in the editor"
+	case seen.disk.Kind == Absent:
+		return "it has been deleted since"
+	}
+	return "it has been changed since"
+}
+
+func (p *plan) describe(a *action, now, result Content) {
+	a.write.lines = countLines(now, result)
+	a.Added, a.Removed = a.write.lines.added, a.write.lines.removed
+	if size := len(now.Data) + len(result.Data); size <= p.budget {
+		p.budget -= size
+	} else {
+		now.Data, result.Data = nil, nil
+	}
+	a.Now, a.Result = now, result
+}
+
+// saveOverwritten also saves the disk's bytes beneath a buffer, since an editor may save a buffer that it is given.
+func (p *plan) saveOverwritten(ctx context.Context, a *action, seen observation) error {
+	if p.batch == nil {
+		return nil
+	}
+	onDisk, err := p.batch.keep(ctx, seen.disk)
+	if err == nil && a.inBuffer {
+		a.write.shadow = onDisk.hash
+		_, err = p.batch.keep(ctx, seen.buffer)
+	}
+	return err
+}
+
+func (p *plan) becomesFolder(path string) bool {
+	a := p.actions[path]
+	return a != nil && a.writes() && a.write.after.kind == Dir
+}
+
+// addFolders plans the missing folders above a file, so that a redo removes them again.
+func (p *plan) addFolders(missing []string) {
+	for _, path := range missing {
+		if p.becomesFolder(path) {
+			continue
+		}
+		p.actions[path] = &action{
+			FileOutcome: FileOutcome{Path: path, Result: Content{Kind: Dir}},
+			write:       step{path: path, after: state{kind: Dir}},
+		}
+	}
+}
+
+// spareOccupiedFolder keeps a folder that will not be empty. What it holds must have been planned.
+func (p *plan) spareOccupiedFolder(a *action) {
+	if !a.writes() || !a.emptiesFolder() {
+		return
+	}
+	entries, err := os.ReadDir(a.Path)
+	stays := func(entry fs.DirEntry) bool {
+		inner := p.actions[filepath.Join(a.Path, entry.Name())]
+		return inner == nil || !inner.writes() || inner.write.after.kind != Absent
+	}
+	switch {
+	case err != nil:
+		a.Problem = err.Error()
+	case slices.ContainsFunc(entries, stays):
+		a.keepFolder()
+	}
+}
+
+// emptiesFolder reports whether a folder must go, which it can only once it is empty.
+func (a *action) emptiesFolder() bool { return a.write.before.kind == Dir && a.write.after.kind != Dir }
+
+func (a *action) keepFolder() {
+	if a.occupied = a.write.after.kind == Absent; !a.occupied {
+		a.Problem = "it is now a folder with other files in it; move them away first"
+	}
+}
+
+// outcome lists what changes or is in trouble.
+func (p *plan) outcome() *Outcome {
+	var shown []*action
+	var paths []string
+	for _, a := range p.sorted() {
+		if a.Problem != "" || a.writes() {
+			shown, paths = append(shown, a), append(paths, a.Path)
+		}
+	}
+	outcome, parents := &Outcome{}, parentsOf(paths)
+	for _, a := range shown {
+		if a.Problem != "" || !parents[a.Path] || !onlyFolder(a.write.before, a.write.after) {
+			outcome.Files = append(outcome.Files, a.FileOutcome)
+		}
+	}
+	return outcome
+}

@@ -1,0 +1,92 @@
+package checkpoints
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"hermes-acp/internal/sqlitedb"
+)
+
+// restoration carries out a plan between two transactions. A crash between them needs no repair:
+// the first has saved all that may be lost, and undoing a step twice is the same as undoing it once.
+type restoration struct {
+	plan
+	session  string
+	reverses int64 // the restore that this one redoes, or 0
+	id       int64
+	started  time.Time
+}
+
+func (r *restoration) execute(ctx context.Context, steps []step) (*Outcome, error) {
+	r.batch, r.started = r.store.newBatch(), time.Now()
+	defer r.batch.close()
+	if err := r.build(ctx, steps); err != nil {
+		return nil, err
+	}
+	if err := r.batch.commit(ctx, r.begin); err != nil {
+		return nil, fmt.Errorf("no file was changed, because their present contents could not be saved: %w", err)
+	}
+	r.apply(ctx)
+	outcome := r.outcome()
+	// Files have changed by now, so the record is completed even after a cancel.
+	err := r.store.db.Write(context.WithoutCancel(ctx), func(tx *sqlitedb.Tx) error { return r.finish(tx, outcome.Complete()) })
+	if err != nil {
+		return nil, fmt.Errorf("files were changed, but that could not be recorded; repeat the command to finish: %w", err)
+	}
+	if outcome.Time = r.started; outcome.Complete() || slices.ContainsFunc(r.sorted(), (*action).writes) {
+		outcome.ID = r.id
+	}
+	return outcome, nil
+}
+
+// begin records every write that is about to be made.
+func (r *restoration) begin(tx *sqlitedb.Tx) error {
+	err := tx.QueryRow(`INSERT INTO restores (session, time, is_redo) VALUES (?, ?, ?) RETURNING id`,
+		r.session, r.started.UnixMicro(), r.reverses != 0).Scan(&r.id)
+	if err != nil {
+		return err
+	}
+	for _, a := range r.sorted() {
+		if !a.writes() {
+			continue
+		}
+		a.write.restore = r.id
+		if err := a.write.insert(tx); err != nil {
+			return err
+		}
+		// A redo revives a turn's steps first, so that no crash leaves a change on disk that counts as undone.
+		if _, err := tx.Exec(`UPDATE steps SET undone_by = NULL WHERE undone_by = ? AND path = ?`, r.reverses, a.Path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish marks the steps that are now undone. A write that failed stays on record only if it may have landed.
+func (r *restoration) finish(tx *sqlitedb.Tx, complete bool) error {
+	for _, a := range r.sorted() {
+		if a.write.id != 0 && !a.settled() && !a.mayHaveLanded {
+			if err := a.write.delete(tx); err != nil {
+				return err
+			}
+		}
+		if !a.settled() {
+			continue
+		}
+		for _, undone := range a.undoes {
+			if _, err := tx.Exec(`UPDATE steps SET undone_by = ? WHERE id = ?`, r.id, undone.id); err != nil {
+				return err
+			}
+		}
+	}
+	if r.reverses == 0 || !complete {
+		return nil
+	}
+	if _, err := tx.Exec(`UPDATE steps SET undone_by = NULL WHERE undone_by = ?`, r.reverses); err != nil {
+		return err
+	}
+	_, err := tx.Exec(`UPDATE restores SET redone = true WHERE id = ?`, r.reverses)
+	return err
+}

@@ -1,0 +1,61 @@
+-- docs/checkpoint-format.md explains these tables.
+
+CREATE TABLE blobs (
+    hash   BLOB PRIMARY KEY,
+    pack   TEXT NOT NULL,
+    start  INTEGER NOT NULL,
+    length INTEGER NOT NULL,
+    size   INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE turns (
+    seq      INTEGER PRIMARY KEY,
+    id       TEXT NOT NULL UNIQUE,
+    session  TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    hash     TEXT NOT NULL,
+    prompt   TEXT NOT NULL,
+    time     INTEGER NOT NULL,
+    roots    TEXT NOT NULL,
+    detached INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX turns_by_session ON turns (session);
+
+CREATE TABLE restores (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    session    TEXT NOT NULL,
+    time       INTEGER NOT NULL,
+    is_redo    INTEGER NOT NULL,
+    redone     INTEGER NOT NULL DEFAULT 0,
+    attachment BLOB
+);
+CREATE INDEX restores_by_session ON restores (session);
+
+CREATE TABLE steps (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    turn        TEXT REFERENCES turns (id) ON DELETE CASCADE,
+    restore     INTEGER REFERENCES restores (id) ON DELETE CASCADE,
+    path        TEXT NOT NULL,
+    before_kind INTEGER NOT NULL,
+    before_mode INTEGER NOT NULL,
+    before_hash BLOB,
+    after_kind  INTEGER NOT NULL,
+    after_mode  INTEGER NOT NULL,
+    after_hash  BLOB,
+    shadow_hash BLOB,
+    added       INTEGER NOT NULL,
+    removed     INTEGER NOT NULL,
+    is_binary   INTEGER NOT NULL,
+    approved    INTEGER NOT NULL,
+    undone_by   INTEGER,
+    CHECK ((turn IS NULL) <> (restore IS NULL))
+);
+CREATE INDEX steps_by_turn ON steps (turn) WHERE turn IS NOT NULL;
+CREATE INDEX steps_by_restore ON steps (restore) WHERE restore IS NOT NULL;
+CREATE INDEX steps_by_undoer ON steps (undone_by, path) WHERE undone_by IS NOT NULL;
+
+CREATE TABLE notes (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL,
+    text    TEXT NOT NULL
+);

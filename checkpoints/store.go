@@ -1,0 +1,85 @@
+// Package checkpoints records what each turn changed, and takes it back.
+// It knows nothing of models or protocols; docs/checkpoint-format.md has the format.
+package checkpoints
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"hermes-acp/internal/sqlitedb"
+)
+
+// formatVersion is kept in the records' user_version.
+const formatVersion = 1
+
+//go:embed schema.sql
+var schema string
+
+// Limits bound what a store keeps.
+type Limits struct {
+	// MaxFileBytes is the size past which a file's contents are not saved.
+	MaxFileBytes int64
+}
+
+// Store is the checkpoints of one home. Goroutines and processes may share it.
+type Store struct {
+	dir          string
+	db           *sqlitedb.DB
+	blobs        *blobs
+	maxFileBytes int64
+}
+
+// Open opens the store in dir, creating it if need be.
+func Open(dir string, limits Limits) (*Store, error) {
+	ctx := context.Background()
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("the checkpoint store cannot be created: %w", err)
+	}
+	path := filepath.Join(dir, "records.db")
+	db, err := sqlitedb.Open(ctx, path, "fullfsync(1)")
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be opened: %w", path, err)
+	}
+	if err := prepareSchema(ctx, db); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s cannot be used: %w", path, err), db.Close())
+	}
+	s := &Store{dir: dir, db: db, maxFileBytes: largestFile}
+	if limits.MaxFileBytes > 0 {
+		s.maxFileBytes = min(limits.MaxFileBytes, largestFile)
+	}
+	s.blobs = &blobs{dir: filepath.Join(dir, "packs"), db: db, disk: realDisk{}}
+	return s, nil
+}
+
+func prepareSchema(ctx context.Context, db *sqlitedb.DB) error {
+	var version int
+	readVersion := func(tx *sqlitedb.Tx) error { return tx.QueryRow(`PRAGMA user_version`).Scan(&version) }
+	err := db.Read(ctx, readVersion)
+	if err == nil && version == 0 {
+		err = db.Write(ctx, func(tx *sqlitedb.Tx) error {
+			if err := readVersion(tx); err != nil || version != 0 {
+				return err
+			}
+			_, err := tx.Exec(fmt.Sprintf("%s\nPRAGMA user_version = %d", schema, formatVersion))
+			return err
+		})
+	}
+	if err == nil && version > formatVersion {
+		return fmt.Errorf("it has format %d, and this hermes-acp knows format %d. Update hermes-acp", version, formatVersion)
+	}
+	return err
+}
+
+// Close releases the store's files.
+func (s *Store) Close() error { return errors.Join(s.blobs.close(), s.db.Close()) }
+
+func (s *Store) exec(query string, args ...any) error {
+	return s.db.Write(context.Background(), func(tx *sqlitedb.Tx) error {
+		_, err := tx.Exec(query, args...)
+		return err
+	})
+}
