@@ -1,0 +1,16 @@
+//go:build unix
+
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// isShared reports whether a file has other names, or an owner whom we could
+// not give a replacement.
+func isShared(_ string, info fs.FileInfo) bool {
+	stat, user := info.Sys().(*syscall.Stat_t), os.Geteuid()
+	return stat.Nlink > 1 || user != 0 && int(stat.Uid) != user
+}

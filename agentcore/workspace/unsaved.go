@@ -1,0 +1,79 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"hermes-acp/checkpoints"
+	"hermes-acp/internal/textfile"
+)
+
+var _ checkpoints.Editor = (*Workspace)(nil)
+
+// Unsaved returns the bytes that saving would write, if the editor holds
+// changes to path that the disk lacks.
+func (w *Workspace) Unsaved(ctx context.Context, path string) (data []byte, unsaved bool, err error) {
+	file, err := w.Open(ctx, path)
+	if err != nil || file.Path != path {
+		return nil, false, ctx.Err() // a folder, a link or a huge file has no buffer of its own
+	}
+	if file.Doubt != nil || !file.Unsaved {
+		return nil, false, file.Doubt
+	}
+	content, err := file.content()
+	return content.Data, true, err
+}
+
+// WriteUnsaved gives the editor's buffer for path the text of data.
+func (w *Workspace) WriteUnsaved(ctx context.Context, path string, data []byte) error {
+	text, _, err := textfile.Decode(data)
+	if err != nil {
+		return err
+	}
+	file, err := w.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	if file.buffer.path == "" {
+		return fmt.Errorf("The editor no longer holds %s. Try again.", w.Display(path))
+	}
+	err = w.buffers.WriteBuffer(ctx, file.buffer.path, file.buffer.withText(textfile.LF(text)))
+	if errors.Is(err, errors.ErrUnsupported) {
+		return errCannotWriteBuffer
+	}
+	if err == nil {
+		_, err = w.readBack(ctx, path)
+	}
+	return err
+}
+
+// UnsavedEdits returns the files whose edits live only in a buffer, where
+// commands cannot see them.
+func (w *Workspace) UnsavedEdits(ctx context.Context) []string {
+	w.mu.Lock()
+	paths := slices.Sorted(maps.Keys(w.bufferOnly))
+	w.mu.Unlock()
+	return slices.DeleteFunc(paths, func(path string) bool {
+		file, err := w.readBack(ctx, path)
+		return err != nil || !file.Unsaved
+	})
+}
+
+// readBack opens a file again after a write, and notes whether it is saved.
+func (w *Workspace) readBack(ctx context.Context, path string) (*File, error) {
+	file, err := w.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if file.Unsaved {
+		w.bufferOnly[file.given] = true
+	} else if file.Doubt == nil {
+		delete(w.bufferOnly, file.given)
+	}
+	return file, nil
+}
