@@ -50,6 +50,16 @@ type Command struct{ Name, Description, Hint string }
 // Settings is the whole list of a session's pickers.
 type Settings []Setting
 
+// Get returns the setting with an id, or an empty one.
+func (settings Settings) Get(id string) Setting {
+	for _, setting := range settings {
+		if setting.ID == id {
+			return setting
+		}
+	}
+	return Setting{}
+}
+
 // Setting is a picker, such as the mode or the model.
 type Setting struct {
 	ID, Name, Category, Current string

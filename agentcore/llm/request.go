@@ -39,6 +39,21 @@ type Usage struct {
 // Context returns how much of the window one call filled.
 func (u Usage) Context() int { return u.Input + u.CacheRead + u.CacheWrite + u.Output }
 
+// Plus returns the sum of two counts. Its cost covers the calls with a known price.
+func (u Usage) Plus(more Usage) Usage {
+	u.Input += more.Input
+	u.CacheRead += more.CacheRead
+	u.CacheWrite += more.CacheWrite
+	u.Output += more.Output
+	u.Reasoning += more.Reasoning
+	if u.CostUSD == nil {
+		u.CostUSD = more.CostUSD
+	} else if more.CostUSD != nil {
+		u.CostUSD = new(*u.CostUSD + *more.CostUSD)
+	}
+	return u
+}
+
 // Listener follows a reply as it streams, on the caller's goroutine.
 type Listener interface {
 	Text(delta string)

@@ -1,0 +1,103 @@
+package agentcore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"hermes-acp/agentcore/approval"
+	"hermes-acp/agentcore/event"
+)
+
+// The ids of the two options that every approval has.
+const (
+	AllowOption = "allow_once"
+	DenyOption  = "deny"
+)
+
+// permit is the policy's yes to one call.
+type permit struct {
+	// approved is true if the user said it in person.
+	approved bool
+	env      []string
+}
+
+// authorize returns an error, written for the model, unless the call may run.
+func (c *call) authorize(ctx context.Context, effect approval.Effect) (permit, error) {
+	decision := c.turn.policy.Decide(c.turn.config(), effect)
+	switch decision.Verdict {
+	case approval.Allow:
+		return permit{env: decision.Env}, nil
+	case approval.Refuse:
+		return permit{}, errors.New(decision.Reason)
+	}
+	answer, err := c.ask(ctx, decision)
+	if err != nil {
+		return permit{}, err
+	}
+	switch answer.OptionID {
+	case AllowOption:
+	case DenyOption:
+		c.turn.policy.Rejected(effect)
+		return permit{}, rejection(answer.Reason)
+	default:
+		i := slices.IndexFunc(decision.Grants, func(g approval.Grant) bool { return g.ID == answer.OptionID })
+		if i < 0 {
+			return permit{}, fmt.Errorf("Not run: the editor answered the approval with %q, which was not one of its options.", answer.OptionID)
+		}
+		c.turn.grant(decision.Grants[i])
+	}
+	// The user may have switched to plan mode while the question was open.
+	if now := c.turn.policy.Decide(c.turn.config(), effect); now.Verdict == approval.Refuse {
+		return permit{}, errors.New(now.Reason)
+	}
+	return permit{approved: true, env: decision.Env}, nil
+}
+
+func rejection(reason string) error {
+	if reason != "" {
+		return fmt.Errorf("The user rejected this, so nothing was done. Their reason: %s", reason)
+	}
+	return errors.New("The user rejected this, so nothing was done. Do not reach the same result another way; ask what they want instead.")
+}
+
+func (c *call) ask(ctx context.Context, decision approval.Decision) (event.Answer, error) {
+	question := event.Approval{Call: c.card.update(func(*event.ToolCall) {}), Reason: decision.Reason}
+	question.Options = append(question.Options, event.Option{ID: AllowOption, Label: "Allow", Kind: event.AllowOnce})
+	for _, grant := range decision.Grants {
+		question.Options = append(question.Options, event.Option{ID: grant.ID, Label: grant.Label, Kind: event.AllowAlways})
+	}
+	question.Options = append(question.Options, event.Option{ID: DenyOption, Label: "Reject", Kind: event.RejectOnce})
+
+	limit := approval.Timeout(c.turn.config())
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	c.turn.relay.flush(ctx)
+	answer, err := c.turn.front.Ask(ctx, question)
+	switch {
+	case err == nil:
+	case errors.Is(err, context.Canceled):
+		c.turn.cancel()
+	case errors.Is(err, context.DeadlineExceeded):
+		err = fmt.Errorf("Not run: the approval timed out after %s (approvals.timeout). The user did not answer either way.", limit)
+	case errors.Is(err, event.ErrNobodyToAsk):
+		err = fmt.Errorf("Refused: this needs approval, and %w. The user can allow it with --mode.", err)
+	default:
+		err = fmt.Errorf("Not run: the editor could not ask for approval: %w", err)
+	}
+	return answer, err
+}
+
+func (s *Session) grant(grant approval.Grant) {
+	before := s.policy.Mode()
+	if err := s.policy.Grant(grant); err != nil {
+		s.warn("Allowed this once only: %v", err)
+	}
+	if s.policy.Mode() != before {
+		s.show(s.Settings())
+	}
+}

@@ -1,0 +1,149 @@
+package agentcore
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+
+	"hermes-acp/agentcore/approval"
+	"hermes-acp/agentcore/event"
+	"hermes-acp/agentcore/llm"
+	"hermes-acp/agentcore/tools"
+)
+
+// maxStaleAttempts ends the asking when a file changes under every approval.
+const maxStaleAttempts = 3
+
+var (
+	errNotStarted  = errors.New("Not run: the user cancelled the turn.")
+	errInterrupted = errors.New("Cancelled by the user while it ran. It may have partly run.")
+	errCutOff      = errors.New("The arguments were cut off or are not valid JSON, so nothing was done. If they were long, do the work in smaller calls.")
+)
+
+// call is one tool call, from the model's request to its result.
+type call struct {
+	turn    *turn
+	request llm.ToolCall
+	card    *card
+	// notes reach the model beside the result.
+	notes  []string
+	failed bool
+}
+
+func (c *call) readsOnly() bool { return c.card.tool != nil && c.card.tool.Parallel }
+
+func (c *call) run(ctx context.Context) *llm.Message {
+	result, err := c.attempt(ctx)
+	for tries := 1; errors.Is(err, tools.ErrStale) && tries < maxStaleAttempts; tries++ {
+		result, err = c.attempt(ctx)
+	}
+	c.failed = err != nil || result.Failed
+	text := encodeResult(result.Value)
+	output := ""
+	if result.Value != nil {
+		output = c.card.present(text)
+	}
+	if err != nil {
+		text = withField(text, "error", err.Error())
+		output = strings.TrimLeft(strings.TrimRight(output, "\n")+"\n"+err.Error(), "\n")
+	}
+	if len(c.notes) > 0 {
+		text = withField(text, "note", strings.Join(c.notes, "\n"))
+	}
+	c.card.update(func(card *event.ToolCall) {
+		card.Status, card.Output = event.Completed, output
+		if c.failed {
+			card.Status = event.Failed
+		}
+		if result.Diffs != nil {
+			card.Diffs = result.Diffs
+		}
+	})
+	message := resultMessage(c.request, text)
+	message.Images = result.Images
+	return message
+}
+
+// attempt validates the call, gets it approved and acts.
+func (c *call) attempt(ctx context.Context) (result tools.Result, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			slog.Error("a tool crashed", "tool", c.request.Name, "fault", fault, "stack", string(debug.Stack()))
+			err = fmt.Errorf("The tool crashed (%v). It may have partly run.", fault)
+		}
+	}()
+	action, err := c.prepare(ctx)
+	var permit permit
+	if err == nil {
+		permit, err = c.authorize(ctx, action.Effect)
+	}
+	if err == nil && !c.readsOnly() {
+		// After a crash, the history must show that this call may have run.
+		c.turn.history.save(ctx)
+	}
+	if ctx.Err() != nil {
+		return result, errNotStarted
+	}
+	if err != nil {
+		return result, err
+	}
+	if result, err = c.act(ctx, action, permit); err != nil && ctx.Err() != nil {
+		err = errInterrupted
+	}
+	return result, err
+}
+
+func (c *call) prepare(ctx context.Context) (*tools.Action, error) {
+	arguments := cmp.Or(strings.TrimSpace(c.request.Arguments), "{}")
+	described := c.card.describe(tools.ParseDraft(arguments))
+	defer c.card.update(func(card *event.ToolCall) { card.Card, card.Status = described, event.Pending })
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case c.card.tool == nil:
+		return nil, c.turn.tools.unknown(c.request.Name)
+	case arguments[0] != '{' || !json.Valid([]byte(arguments)):
+		return nil, errCutOff
+	}
+	action, err := c.card.tool.Prepare(ctx, json.RawMessage(arguments))
+	if err != nil {
+		return nil, err
+	}
+	if action.Diffs != nil {
+		described.Diffs = action.Diffs
+	}
+	if action.Locations != nil {
+		described.Locations = action.Locations
+	}
+	described.Command = cmp.Or(action.Effect.Command, described.Command)
+	return action, nil
+}
+
+func (c *call) act(ctx context.Context, action *tools.Action, permit permit) (tools.Result, error) {
+	c.card.update(func(card *event.ToolCall) { card.Status = event.Running })
+	running := tools.Call{
+		Approved: permit.approved, Env: permit.env, Show: c.turn.show,
+		Output: func(text string) { c.card.updateSoon(func(card *event.ToolCall) { card.Output = text }) },
+	}
+	switch action.Effect.Kind {
+	case approval.Edit:
+		running.Recorder = c.turn.recorder(ctx)
+	case approval.Command:
+		c.reportUnsavedEdits(ctx)
+	}
+	return action.Run(ctx, running)
+}
+
+// reportUnsavedEdits warns that a command reads the disk, not the editor.
+func (c *call) reportUnsavedEdits(ctx context.Context) {
+	if paths := c.turn.workspace.UnsavedEdits(ctx); len(paths) > 0 {
+		warning := "This command does not see edits that are still unsaved in the editor: " + c.turn.listPaths(paths) + "."
+		c.turn.warn("%s", warning)
+		c.notes = append(c.notes, warning)
+	}
+}

@@ -1,0 +1,99 @@
+package agentcore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"hermes-acp/agentcore/event"
+)
+
+func init() {
+	declareCommand(command{
+		name: "rollback", hint: "[diff] [N] [PATH] [--files|--chat] [--force]",
+		description: "List this session's turns, or take files and conversation back to before turn N",
+		run:         rollbackCommand,
+	})
+	declareCommand(command{
+		name: "redo", hint: "[--force]",
+		description: "Reverse the last rollback",
+		run:         redoCommand,
+	})
+}
+
+func rollbackCommand(ctx context.Context, s *Session, call *commandCall) error {
+	if call.args == "" {
+		turns, err := s.timeline(ctx)
+		if err == nil {
+			s.show(event.Text(s.describeTimeline(turns)))
+		}
+		return err
+	}
+	request, err := parseRollback(call.args)
+	if err != nil {
+		return err
+	}
+	result, err := s.rollback(ctx, request)
+	if err != nil {
+		return err
+	}
+	if request.Preview {
+		s.showDiffs(fmt.Sprintf("Preview of /rollback %s", request.Turn), s.outcomeDiffs(result.Outcome))
+	}
+	s.show(event.Text(s.describeRollback(request, result)))
+	if !result.Complete() && !request.Preview {
+		return errShown
+	}
+	return nil
+}
+
+func parseRollback(args string) (r Rollback, err error) {
+	var path []string
+	// Split on single spaces, so that a path keeps its own.
+	for word := range strings.SplitSeq(args, " ") {
+		switch {
+		case word == "--files":
+			r.KeepChat = true
+		case word == "--chat":
+			r.KeepFiles = true
+		case word == "--force":
+			r.Force = true
+		case strings.HasPrefix(word, "--"):
+			return r, fmt.Errorf("/rollback has no option %s. It takes --files, --chat and --force.", word)
+		case r.Turn == "" && word == "diff":
+			r.Preview = true
+		case r.Turn == "":
+			r.Turn = word
+		default:
+			path = append(path, word)
+		}
+	}
+	if r.Turn == "" {
+		return r, errors.New("Say which turn, as in /rollback 1 for the newest. /rollback alone lists them.")
+	}
+	r.Path = unquote(strings.TrimSpace(strings.Join(path, " ")))
+	return r, nil
+}
+
+func unquote(text string) string {
+	if len(text) >= 2 && text[0] == text[len(text)-1] && strings.Contains("\"'`", text[:1]) {
+		return text[1 : len(text)-1]
+	}
+	return text
+}
+
+func redoCommand(ctx context.Context, s *Session, call *commandCall) error {
+	if call.args != "" && call.args != "--force" {
+		return errors.New("/redo takes no argument but --force.")
+	}
+	result, err := s.redo(ctx, call.args == "--force")
+	if err != nil {
+		return err
+	}
+	s.show(event.Text(s.describeRedo(result)))
+	if !result.Complete() {
+		return errShown
+	}
+	return nil
+}

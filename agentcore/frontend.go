@@ -1,0 +1,30 @@
+package agentcore
+
+import (
+	"context"
+	"errors"
+
+	"hermes-acp/agentcore/event"
+	"hermes-acp/agentcore/workspace"
+)
+
+// Frontend is where a session meets its user.
+type Frontend interface {
+	// Show is called for one event at a time, in order. It may block.
+	Show(event.Event)
+	// Ask waits for the user's answer, or until the context ends. It returns
+	// [context.Canceled] if the user dismissed the question.
+	Ask(context.Context, event.Approval) (event.Answer, error)
+	workspace.Buffers
+}
+
+// NoBuffers is embedded by a front end that has no editor behind it.
+type NoBuffers struct{}
+
+// ReadBuffer implements [workspace.Buffers].
+func (NoBuffers) ReadBuffer(context.Context, string) (string, error) {
+	return "", errors.ErrUnsupported
+}
+
+// WriteBuffer implements [workspace.Buffers].
+func (NoBuffers) WriteBuffer(context.Context, string, string) error { return errors.ErrUnsupported }

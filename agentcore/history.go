@@ -1,0 +1,150 @@
+package agentcore
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"hermes-acp/agentcore/event"
+	"hermes-acp/agentcore/llm"
+	"hermes-acp/agentcore/state"
+)
+
+// history is a session's conversation. Only the holder of the session's slot
+// uses it, so messages and prompts need no lock.
+type history struct {
+	session *Session
+	journal journal
+
+	// messages is what the model is sent.
+	messages []*llm.Message
+	// prompts has the user's message of every turn, compacted ones included.
+	prompts []*llm.Message
+
+	// stored is whether state.db has the session; head is its last row that we know.
+	stored atomic.Bool
+	head   atomic.Int64
+	// warned keeps a lasting storage fault from being reported on every save.
+	warned bool
+}
+
+// add appends messages and has them stored. Usage is that of the model call
+// that wrote them, or nil.
+func (h *history) add(usage *llm.Usage, messages ...*llm.Message) {
+	for _, m := range messages {
+		if m.Time.IsZero() {
+			// Whole milliseconds survive storage as a float, and turn ids depend on them.
+			m.Time = time.Now().Truncate(time.Millisecond)
+		}
+		if m.Role == llm.User {
+			h.prompts = append(h.prompts, m)
+		}
+	}
+	h.messages = append(h.messages, messages...)
+	h.journal.add(func(ctx context.Context, db *state.DB) error {
+		if !h.stored.Load() {
+			return h.create(ctx, db, messages...)
+		}
+		head, err := db.Append(ctx, h.session.id, usage, messages...)
+		if err == nil {
+			h.head.Store(int64(head))
+		}
+		return err
+	})
+}
+
+func (h *history) create(ctx context.Context, db *state.DB, first ...*llm.Message) error {
+	row := h.session.row()
+	if len(first) > 0 {
+		row.Title = headline(first[0].Text)
+	}
+	head, err := db.Create(ctx, row, first...)
+	if err != nil {
+		return err
+	}
+	h.head.Store(int64(head))
+	h.stored.Store(true)
+	if created, err := db.Get(ctx, row.ID); err == nil && created.Title != "" {
+		h.session.show(event.Title(created.Title))
+	}
+	return nil
+}
+
+// save waits until the history is stored, and tells the user if it cannot be.
+func (h *history) save(ctx context.Context) (saved bool) {
+	err := h.journal.flush(ctx)
+	if ctx.Err() != nil {
+		return false
+	}
+	if err != nil && !h.warned {
+		h.session.warn("This conversation is not being saved: %v", err)
+	}
+	h.warned = err != nil
+	return err == nil
+}
+
+// refresh picks up what other programs have done to the session.
+func (h *history) refresh(ctx context.Context) error {
+	if !h.save(ctx) || !h.stored.Load() {
+		return ctx.Err()
+	}
+	db, err := h.session.agent.state.get(ctx)
+	if err != nil {
+		return err
+	}
+	head, err := db.CurrentHead(ctx, h.session.id)
+	if err != nil || int64(head) == h.head.Load() {
+		return err
+	}
+	if _, err := db.Get(ctx, h.session.id); errors.Is(err, state.ErrNotFound) {
+		h.session.warn("This session was deleted elsewhere, so it starts afresh.")
+		h.stored.Store(false)
+		h.messages, h.prompts = nil, nil
+		return nil
+	}
+	_, err = h.load(ctx, db)
+	return err
+}
+
+// load reads the stored conversation and returns it as people see it.
+func (h *history) load(ctx context.Context, db *state.DB) ([]*llm.Message, error) {
+	messages, head, err := db.History(ctx, h.session.id)
+	if err != nil {
+		return nil, err
+	}
+	transcript, err := db.Transcript(ctx, h.session.id)
+	if err != nil {
+		return nil, err
+	}
+	h.messages, h.prompts = mend(messages), promptsOf(transcript)
+	h.head.Store(int64(head))
+	h.stored.Store(true)
+	h.session.restoreParts(transcript)
+	return transcript, nil
+}
+
+// rewind drops the turn at position and all later ones, and returns their messages.
+func (h *history) rewind(ctx context.Context, position int) ([]*llm.Message, error) {
+	if position >= len(h.prompts) {
+		return nil, nil
+	}
+	if err := h.journal.flush(ctx); err != nil {
+		return nil, err
+	}
+	db, err := h.session.agent.state.get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	removed, err := db.Rewind(ctx, h.session.id, position)
+	if err != nil {
+		return nil, err
+	}
+	_, err = h.load(context.WithoutCancel(ctx), db)
+	return removed, err
+}
+
+func promptsOf(transcript []*llm.Message) []*llm.Message {
+	return slices.DeleteFunc(slices.Clone(transcript), func(m *llm.Message) bool { return m.Role != llm.User })
+}

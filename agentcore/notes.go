@@ -1,0 +1,61 @@
+package agentcore
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+
+	"hermes-acp/agentcore/approval"
+	"hermes-acp/agentcore/state"
+)
+
+const (
+	enteredPlanMode = "Plan mode is on: you can read and search, but every change is refused. Investigate, then answer with a concrete plan."
+	leftPlanMode    = "Plan mode is off: you can make changes again."
+)
+
+// attachNotes puts what happened since the last turn ahead of the prompt. It
+// goes there, not in the system prompt, so that the provider's cache still
+// hits. Call delivered once the prompt is on its way to storage.
+func (t *turn) attachNotes(ctx context.Context) (delivered func()) {
+	notes, delivered := t.storedNotes(ctx)
+	if planning := t.policy.Mode() == approval.Plan; planning {
+		notes, t.toldPlanMode = append(notes, enteredPlanMode), true
+	} else if t.toldPlanMode {
+		notes, t.toldPlanMode = append(notes, leftPlanMode), false
+	}
+	if len(notes) > 0 {
+		t.prompt.Sent = "<system-note>\n" + strings.Join(notes, "\n\n") + "\n</system-note>\n\n" + t.prompt.ForModel()
+	}
+	return delivered
+}
+
+func (t *turn) storedNotes(ctx context.Context) (texts []string, delivered func()) {
+	nothing := func() {}
+	if !t.history.stored.Load() {
+		return nil, nothing
+	}
+	store, err := t.agent.checkpoints.get(ctx)
+	if err != nil {
+		return nil, nothing // The first write will report it.
+	}
+	notes, err := store.Notes(t.id)
+	if err != nil {
+		t.warn("The model could not be told about earlier rollbacks: %v", err)
+	}
+	if len(notes) == 0 {
+		return nil, nothing
+	}
+	for _, note := range notes {
+		texts = append(texts, note.Text)
+	}
+	return texts, func() {
+		// Behind the prompt in the journal: a crash repeats a note rather than losing it.
+		t.history.journal.add(func(context.Context, *state.DB) error {
+			if err := store.DropNotes(t.id, notes[len(notes)-1].ID); err != nil {
+				slog.Warn("a note for the model will be repeated", "cause", err)
+			}
+			return nil
+		})
+	}
+}

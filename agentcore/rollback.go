@@ -1,0 +1,213 @@
+package agentcore
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"hermes-acp/agentcore/llm"
+	"hermes-acp/checkpoints"
+	"hermes-acp/internal/fspath"
+)
+
+// Rollback says how far to go back, and with what.
+type Rollback struct {
+	// Turn is a number or id. It and all later turns are undone.
+	Turn string
+	// Path limits the rollback to one file or folder, and keeps the conversation.
+	Path string
+	// KeepChat and KeepFiles each leave that half alone.
+	KeepChat, KeepFiles bool
+	// Force overwrites conflicting hand edits, once they are saved for a redo.
+	Force bool
+	// Preview works out the result and writes nothing.
+	Preview bool
+}
+
+// Restored is what a rollback or redo did, or would do.
+type Restored struct {
+	*checkpoints.Outcome
+	// Turns are those that a rollback covers, newest first.
+	Turns Timeline
+	// ChatTurns is how many turns left the conversation, or came back to it.
+	ChatTurns int
+	// Prompt is the full text of the oldest turn that left the conversation.
+	Prompt string
+}
+
+// removedChat is kept with a rollback so that a redo can reverse it. It holds
+// the messages themselves, because upstream renumbers the rows of state.db.
+type removedChat struct {
+	Version     int            `json:"version"`
+	Position    int            `json:"position"`
+	Messages    []*llm.Message `json:"messages"`
+	Checkpoints []string       `json:"checkpoints"`
+}
+
+const removedChatVersion = 1
+
+// Rollback takes files and conversation back, after any turn that is running.
+func (s *Session) Rollback(ctx context.Context, r Rollback) (*Restored, error) {
+	return exclusively(ctx, s, func(ctx context.Context) (*Restored, error) { return s.rollback(ctx, r) })
+}
+
+func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
+	if r.KeepChat = r.KeepChat || r.Path != ""; r.KeepChat && r.KeepFiles {
+		return nil, errors.New("--chat cannot go with --files or a path. Leave them all out to take back both.")
+	}
+	turns, err := s.timeline(ctx)
+	if err == nil {
+		turns, err = turns.backTo(r.Turn)
+	}
+	if err != nil {
+		return nil, err
+	}
+	store, err := s.agent.checkpoints.get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	request, err := s.restoreRequest(r, turns)
+	if err != nil {
+		return nil, err
+	}
+	restore := store.Restore
+	if r.Preview {
+		restore = store.Preview
+	}
+	result := &Restored{Turns: turns}
+	if result.Outcome, err = restore(ctx, request); err != nil {
+		return nil, err
+	}
+	if leaving := turns.inChat(); !r.KeepChat && result.Complete() && len(leaving) > 0 {
+		result.ChatTurns, result.Prompt = len(leaving), s.history.prompts[leaving[len(leaving)-1].position].Text
+	}
+	if r.Preview {
+		return result, nil
+	}
+	// The files have moved, so the rest must follow even after a cancel.
+	ctx = s.agent.ctx
+	if result.ChatTurns > 0 {
+		if err = s.rewindChat(ctx, store, result); err != nil {
+			err = fmt.Errorf("The files were restored, but the conversation could not be taken back: %w", err)
+		}
+	}
+	return result, errors.Join(err, s.noteDiskState(ctx, store, nil))
+}
+
+func (s *Session) restoreRequest(r Rollback, turns Timeline) (checkpoints.Restore, error) {
+	request := checkpoints.Restore{Session: s.id, Force: r.Force, Editor: s.workspace}
+	if !r.KeepFiles {
+		request.Checkpoints = turns.checkpointIDs()
+	}
+	if r.Path == "" {
+		return request, nil
+	}
+	given := s.workspace.Abs(r.Path)
+	// The path itself may now be a link, which then must not be followed.
+	for _, path := range []string{filepath.Join(fspath.Resolve(filepath.Dir(given)), filepath.Base(given)), fspath.Resolve(given)} {
+		within := func(file checkpoints.FileChange) bool { return fspath.Within(path, file.Path) }
+		if slices.ContainsFunc(turns, func(t Turn) bool { return slices.ContainsFunc(t.Files, within) }) {
+			request.Path = path
+			return request, nil
+		}
+	}
+	return request, fmt.Errorf("Those turns did not change %s. /rollback lists what each one changed.", r.Path)
+}
+
+func (s *Session) rewindChat(ctx context.Context, store *checkpoints.Store, result *Restored) (err error) {
+	leaving := result.Turns.inChat()
+	removed := removedChat{Version: removedChatVersion, Position: leaving[len(leaving)-1].position, Checkpoints: leaving.checkpointIDs()}
+	if removed.Messages, err = s.history.rewind(ctx, removed.Position); err != nil {
+		return err
+	}
+	attachment, err := json.Marshal(removed)
+	if err != nil {
+		return err
+	}
+	return errors.Join(store.SetDetached(removed.Checkpoints, true), store.Attach(result.ID, attachment))
+}
+
+// Redo reverses the last rollback, after any turn that is running.
+func (s *Session) Redo(ctx context.Context, force bool) (*Restored, error) {
+	return exclusively(ctx, s, func(ctx context.Context) (*Restored, error) { return s.redo(ctx, force) })
+}
+
+func (s *Session) redo(ctx context.Context, force bool) (*Restored, error) {
+	store, err := s.agent.checkpoints.get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := store.Redo(ctx, s.id, force, s.workspace)
+	if errors.Is(err, checkpoints.ErrNothingToRedo) {
+		return nil, errors.New("There is nothing to redo: /redo reverses a rollback.")
+	} else if err != nil {
+		return nil, err
+	}
+	result := &Restored{Outcome: outcome}
+	if outcome.Complete() && outcome.Attachment != nil {
+		err = s.bringBackChat(store, result)
+	}
+	return result, errors.Join(err, s.noteDiskState(s.agent.ctx, store, restoredPaths(outcome)))
+}
+
+// bringBackChat returns the turns that a rollback removed, unless a newer turn
+// has taken their place.
+func (s *Session) bringBackChat(store *checkpoints.Store, result *Restored) error {
+	var removed removedChat
+	if err := json.Unmarshal(result.Attachment, &removed); err != nil || removed.Version != removedChatVersion {
+		return errors.New("The files are back, but this version cannot read the conversation that was removed with them.")
+	}
+	if len(s.history.prompts) != removed.Position {
+		return nil
+	}
+	s.history.add(nil, mend(removed.Messages)...)
+	s.restoreParts(s.history.messages)
+	result.ChatTurns = len(s.history.prompts) - removed.Position
+	s.history.save(s.agent.ctx)
+	return store.SetDetached(removed.Checkpoints, false)
+}
+
+func restoredPaths(outcome *checkpoints.Outcome) (paths []string) {
+	for _, file := range outcome.Files {
+		if file.Problem == "" {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// noteDiskState tells the model wherever its history and the disk now differ.
+func (s *Session) noteDiskState(ctx context.Context, store *checkpoints.Store, redone []string) error {
+	turns, err := s.timeline(ctx)
+	if err != nil {
+		return err
+	}
+	var undone, unexplained []string
+	for _, turn := range turns {
+		if turn.InChat {
+			undone = append(undone, turn.paths(true)...)
+		} else {
+			unexplained = append(unexplained, turn.paths(false)...)
+		}
+	}
+	note := ""
+	for _, fact := range []struct {
+		text  string
+		paths []string
+	}{
+		{"The user reversed a rollback, which brought back changes to", redone},
+		{"The user rolled back changes that you made above, so they are undone in", undone},
+		{"Turns that are no longer in this conversation left changes in", unexplained},
+	} {
+		if len(fact.paths) > 0 {
+			note += fmt.Sprintf("%s: %s. ", fact.text, s.listPaths(fact.paths))
+		}
+	}
+	if note == "" {
+		return nil
+	}
+	return store.AddNote(s.id, note+"Read a file again before you rely on it.")
+}

@@ -1,0 +1,193 @@
+package agentcore
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hermes-acp/checkpoints"
+	"hermes-acp/internal/markdown"
+)
+
+const (
+	maxListedTurns  = 100
+	maxFilesPerTurn = 6
+)
+
+func (s *Session) describeTimeline(turns Timeline) string {
+	if len(turns) == 0 {
+		return "There is nothing to undo: this session has no turns."
+	}
+	var text strings.Builder
+	for i, turn := range turns[:min(len(turns), maxListedTurns)] {
+		fmt.Fprintf(&text, "%d. **%s** · %s · `%s`\n", i+1, quotePrompt(turn), clock(turn.Time), turn.ID)
+		indent := strings.Repeat(" ", len(fmt.Sprint(i+1))+2)
+		for _, line := range s.describeTurnFiles(turn) {
+			fmt.Fprintf(&text, "%s- %s\n", indent, line)
+		}
+	}
+	if older := len(turns) - maxListedTurns; older > 0 {
+		fmt.Fprintf(&text, "\n…and %s.\n", count(older, "older turn"))
+	}
+	text.WriteString("\n`/rollback N` goes back to just before turn N. `/rollback diff N` shows what that would do.")
+	return text.String()
+}
+
+func (s *Session) describeTurnFiles(turn Turn) (lines []string) {
+	if !turn.InChat {
+		lines = append(lines, "no longer in the conversation")
+	}
+	for _, file := range turn.Files[:min(len(turn.Files), maxFilesPerTurn)] {
+		line := markdown.Code(s.display(file.Path)) + lineCounts(file.Added, file.Removed)
+		switch {
+		case file.Undone:
+			line += " (rolled back)"
+		case file.Created:
+			line += " (new)"
+		case file.Deleted:
+			line += " (deleted)"
+		}
+		lines = append(lines, line)
+	}
+	if more := len(turn.Files) - maxFilesPerTurn; more > 0 {
+		lines = append(lines, "and "+count(more, "more file"))
+	}
+	return lines
+}
+
+func (s *Session) describeRollback(r Rollback, result *Restored) string {
+	var text strings.Builder
+	restored, removed := "Restored", "These no longer count in the conversation"
+	if r.Preview {
+		restored, removed = "Would restore", "These would no longer count in the conversation"
+	}
+	if !r.KeepFiles {
+		s.describeFiles(&text, restored, result.Outcome)
+	}
+	switch {
+	case !result.Complete():
+		fmt.Fprintf(&text, "The rollback is incomplete, and the conversation is unchanged. %s", howToFinish(r.command(result.Turns), result.Outcome))
+		return text.String()
+	case result.ChatTurns > 0:
+		fmt.Fprintf(&text, "%s:\n\n", removed)
+		for _, turn := range result.Turns.inChat()[:min(result.ChatTurns, maxListedTurns)] {
+			fmt.Fprintf(&text, "- %s\n", quotePrompt(turn))
+		}
+		text.WriteString("\n")
+	default:
+		text.WriteString("The conversation is unchanged. ")
+	}
+	if r.KeepFiles {
+		text.WriteString("The files are unchanged. ")
+	}
+	if r.Preview {
+		fmt.Fprintf(&text, "Nothing was written. To do it: %s", markdown.Code(r.command(result.Turns)))
+	} else {
+		text.WriteString("`/redo` reverses this.")
+	}
+	return text.String()
+}
+
+func (s *Session) describeRedo(result *Restored) string {
+	var text strings.Builder
+	if len(result.Files) > 0 {
+		s.describeFiles(&text, "Brought back", result.Outcome)
+	}
+	switch {
+	case !result.Complete():
+		text.WriteString("The redo is incomplete. " + howToFinish("/redo", result.Outcome))
+	case result.ChatTurns > 0:
+		fmt.Fprintf(&text, "The conversation has %s back.", count(result.ChatTurns, "turn"))
+	case result.Attachment != nil:
+		text.WriteString("The conversation is unchanged, because it has moved on since the rollback.")
+	default:
+		text.WriteString("The conversation is unchanged.")
+	}
+	return text.String()
+}
+
+// describeFiles lists what was restored, then what was left alone and why.
+func (s *Session) describeFiles(text *strings.Builder, verb string, outcome *checkpoints.Outcome) {
+	var done, left []string
+	for _, file := range outcome.Files {
+		name := markdown.Code(s.display(file.Path))
+		if file.Problem != "" {
+			left = append(left, name+": "+markdown.Escape(file.Problem))
+			continue
+		}
+		name += lineCounts(file.Added, file.Removed)
+		if file.Result.Kind == checkpoints.Absent {
+			name += " (removed)"
+		}
+		if file.Unsaved {
+			name += " (in the editor, where it has unsaved changes)"
+		}
+		done = append(done, name)
+	}
+	if len(outcome.Files) == 0 {
+		text.WriteString("There is nothing to undo in the files.\n\n")
+	}
+	writeList(text, fmt.Sprintf("%s %s:", verb, count(len(done), "file")), done)
+	writeList(text, "Left alone:", left)
+}
+
+func writeList(text *strings.Builder, heading string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	text.WriteString(heading + "\n\n")
+	for _, item := range items[:min(len(items), maxListedPaths)] {
+		text.WriteString("- " + item + "\n")
+	}
+	if more := len(items) - maxListedPaths; more > 0 {
+		fmt.Fprintf(text, "- and %d more\n", more)
+	}
+	text.WriteString("\n")
+}
+
+func howToFinish(command string, outcome *checkpoints.Outcome) string {
+	if slices.ContainsFunc(outcome.Files, func(f checkpoints.FileOutcome) bool { return f.Conflict }) {
+		forced := strings.Replace(command, " --force", "", 1) + " --force"
+		return fmt.Sprintf("%s finishes it by overwriting those changes, which are saved first.", markdown.Code(forced))
+	}
+	return fmt.Sprintf("Once the cause is mended, %s finishes it.", markdown.Code(command))
+}
+
+// command writes a rollback as the user would type it.
+func (r Rollback) command(turns Timeline) string {
+	command := fmt.Sprint("/rollback ", len(turns))
+	switch {
+	case r.Path != "":
+		command += " " + r.Path
+	case r.KeepChat:
+		command += " --files"
+	case r.KeepFiles:
+		command += " --chat"
+	}
+	if r.Force {
+		command += " --force"
+	}
+	return command
+}
+
+func quotePrompt(turn Turn) string {
+	if turn.Prompt == "" {
+		return "(an image)"
+	}
+	return markdown.Escape(turn.Prompt)
+}
+
+func lineCounts(added, removed int) string {
+	if added+removed == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" +%d −%d", added, removed)
+}
+
+func clock(t time.Time) string {
+	if t = t.Local(); t.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		return t.Format("15:04")
+	}
+	return t.Format("Jan 2 15:04")
+}

@@ -1,0 +1,131 @@
+package agentcore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"hermes-acp/agentcore/approval"
+	"hermes-acp/agentcore/event"
+	"hermes-acp/agentcore/provider"
+	"hermes-acp/agentcore/state"
+)
+
+// The ids of the settings that every session has.
+const (
+	ModeSetting  = "mode"
+	ModelSetting = "model"
+)
+
+// Settings returns the session's pickers. There is none for the model until a
+// provider is set up.
+func (s *Session) Settings() event.Settings {
+	settings := event.Settings{s.modeSetting()}
+	if model := s.modelSetting(); len(model.Choices) > 0 {
+		settings = append(settings, model)
+	}
+	return settings
+}
+
+// Set changes a setting. It holds from the next tool call or model request.
+func (s *Session) Set(id, value string) (err error) {
+	switch id {
+	case ModeSetting:
+		if err = s.UseMode(value); err == nil {
+			s.rememberMode()
+		}
+	case ModelSetting:
+		err = s.setModel(value)
+	default:
+		err = fmt.Errorf("there is no setting %q", id)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrBadRequest, err)
+	}
+	s.show(s.Settings())
+	return nil
+}
+
+// UseMode sets the mode for this session without remembering it for the workspace.
+func (s *Session) UseMode(name string) error {
+	mode, err := approval.ParseMode(name)
+	if err == nil {
+		s.policy.SetMode(mode)
+	}
+	return err
+}
+
+func (s *Session) rememberMode() {
+	if err := s.policy.RememberMode(); err != nil {
+		s.warn("The mode holds for this session only: %v", err)
+	}
+}
+
+func (s *Session) modeSetting() event.Setting {
+	setting := event.Setting{ID: ModeSetting, Name: "Mode", Category: "mode", Current: string(s.policy.Mode())}
+	for _, m := range approval.Modes() {
+		setting.Choices = append(setting.Choices, event.Choice{Value: string(m.Mode), Name: m.Name, Description: m.Description})
+	}
+	return setting
+}
+
+func (s *Session) modelSetting() event.Setting {
+	setting := event.Setting{ID: ModelSetting, Name: "Model", Category: "model"}
+	model, err := s.model()
+	if err != nil {
+		return setting
+	}
+	setting.Current = model.ID()
+	for _, c := range provider.Choices(s.agent.lastGoodConfig()) {
+		setting.Choices = append(setting.Choices, event.Choice{Value: c.ID, Name: c.Name, Description: c.Description})
+	}
+	if !slices.ContainsFunc(setting.Choices, func(c event.Choice) bool { return c.Value == setting.Current }) {
+		setting.Choices = slices.Insert(setting.Choices, 0, event.Choice{Value: setting.Current, Name: model.Name})
+	}
+	return setting
+}
+
+func (s *Session) model() (*provider.Model, error) {
+	s.mu.Lock()
+	choice := s.modelChoice
+	s.mu.Unlock()
+	return provider.Resolve(s.agent.lastGoodConfig(), choice)
+}
+
+func (s *Session) chooseModel(choice string) error {
+	model, err := provider.Resolve(s.agent.lastGoodConfig(), choice)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.modelChoice = model.ID()
+	return nil
+}
+
+func (s *Session) setModel(choice string) error {
+	if err := s.chooseModel(choice); err != nil {
+		return err
+	}
+	s.history.journal.add(func(ctx context.Context, db *state.DB) error {
+		if !s.history.stored.Load() {
+			return nil
+		}
+		return db.SetModel(ctx, s.row())
+	})
+	return nil
+}
+
+// restoreModel goes back to the model that a stored session last used.
+func (s *Session) restoreModel(row state.Session) {
+	choice := row.Model
+	if row.Provider != "" {
+		choice = row.Provider + ":" + row.Model
+	}
+	if row.Model == "" || s.chooseModel(choice) == nil {
+		return
+	}
+	if configured, err := s.model(); err == nil {
+		s.warn("This session used %s, which is not set up now. The next prompt will go to %s.", choice, configured.ID())
+	}
+}
