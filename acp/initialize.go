@@ -1,0 +1,65 @@
+package acp
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	sdk "github.com/coder/acp-go-sdk"
+	"github.com/sourcegraph/jsonrpc2"
+
+	"hermes-acp/agentcore"
+	"hermes-acp/internal/version"
+)
+
+const (
+	keyAuthMethod = "api-key"
+	// extensionPrefix starts the methods that our editors use beyond plain ACP.
+	extensionPrefix  = "_hermes/"
+	extensionVersion = 1
+)
+
+func init() {
+	declareOrdered(sdk.AgentMethodInitialize, (*request).initialize)
+	declare(sdk.AgentMethodAuthenticate, (*request).authenticate)
+}
+
+func (r *request) initialize(params sdk.InitializeRequest) (sdk.InitializeResponse, error) {
+	r.capabilities.Store(&params.ClientCapabilities)
+	extensions := slices.DeleteFunc(slices.Sorted(maps.Keys(methods)), func(name string) bool {
+		return !strings.HasPrefix(name, extensionPrefix)
+	})
+	meta, err := sdk.NewMeta(map[string]any{"hermes": map[string]any{"version": extensionVersion, "methods": extensions}})
+	return sdk.InitializeResponse{
+		ProtocolVersion: sdk.ProtocolVersionNumber,
+		AgentInfo:       &sdk.Implementation{Name: version.Name, Title: new(version.Title), Version: version.Number},
+		AgentCapabilities: sdk.AgentCapabilities{
+			Meta:               meta,
+			LoadSession:        true,
+			PromptCapabilities: sdk.PromptCapabilities{Image: true, EmbeddedContext: true},
+			SessionCapabilities: sdk.SessionCapabilities{
+				AdditionalDirectories: &sdk.SessionAdditionalDirectoriesCapabilities{},
+				Close:                 &sdk.SessionCloseCapabilities{},
+				Delete:                &sdk.SessionDeleteCapabilities{},
+				List:                  &sdk.SessionListCapabilities{},
+				Resume:                &sdk.SessionResumeCapabilities{},
+				Title:                 &sdk.SessionTitleCapabilities{},
+			},
+		},
+		AuthMethods: []sdk.AuthMethod{{Agent: &sdk.AuthMethodAgent{
+			Id: keyAuthMethod, Name: "Use my API key",
+			Description: new("Uses the provider and key in your Hermes settings or environment."),
+		}}},
+	}, err
+}
+
+func (r *request) authenticate(params sdk.AuthenticateRequest) (empty, error) {
+	if params.MethodId != keyAuthMethod {
+		return empty{}, fmt.Errorf("%w: there is no authentication method %q", agentcore.ErrBadRequest, params.MethodId)
+	}
+	if err := r.agent.CheckSetup(); err != nil {
+		return empty{}, &jsonrpc2.Error{Code: codeAuthRequired, Message: err.Error()}
+	}
+	return empty{}, nil
+}

@@ -1,0 +1,23 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+
+	"hermes-acp/demo"
+)
+
+func init() {
+	root.AddCommand(&cobra.Command{
+		Use:   "demo",
+		Short: "Take a tour that needs no key, on a scratch project",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+			defer stop()
+			return demo.Run(ctx)
+		},
+	})
+}
