@@ -1,0 +1,4 @@
+# shellcheck shell=bash
+# The README's test command, with the race detector in the tests and in the binary that they drive.
+debian zsh fish
+offline go test -race -timeout 20m ./...
