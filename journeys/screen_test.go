@@ -3,6 +3,8 @@
 package journeys
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -19,7 +21,10 @@ type screen struct {
 }
 
 func newScreen(t *testing.T, w *acptest.World) *screen {
-	s := &screen{t, w.Environ()}
+	// An editor's calls home are no fault of the agent's, so they get a dead end of their own.
+	deadEnd := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(deadEnd.Close)
+	s := &screen{t, append(w.Environ(), "HTTP_PROXY="+deadEnd.URL, "HTTPS_PROXY="+deadEnd.URL)}
 	number := filepath.Join(w.UserHome, "display")
 	// With the Composite extension, windows drawn by Mesa's software Vulkan stay black.
 	s.start("sh", "-c", `exec Xvfb -displayfd 3 -screen 0 1300x800x24 -nolisten tcp -extension Composite 3>"$0"`, number)

@@ -23,18 +23,24 @@ const (
   "edit_predictions": {"provider": "none"},
   "enable_language_server": false,
   "cursor_blink": false,
+  "project_panel": {"default_width": 120},
   "theme": "One Dark",
   "agent_servers": {"Hermes": {"type": "custom", "command": "sh",
     "args": ["-c", "tee -a \"$1\" | \"$0\" | tee -a \"$1\"", %q, %q]}}
 }`
 	zedKeymap = `[{"bindings": {
   "f6": ["agent::NewExternalAgentThread", {"agent": {"custom": {"name": "Hermes"}}}],
-  "f7": "agent::AllowOnce"
+  "f7": "agent::AllowOnce",
+  "f8": "agent::ToggleFocus"
 }}]`
 
 	buggy = "def average(values):\n    return sum(values) / len(values)\n\n\nprint(average([]))\n"
 	fixed = "def average(values):\n    if not values:\n        return 0\n    return sum(values) / len(values)\n\n\nprint(average([]))\n"
 )
+
+func fix() scripted.Step {
+	return scripted.Replace("stats.py", "    return sum", "    if not values:\n        return 0\n    return sum")
+}
 
 // zed is a running Zed with a Hermes thread open.
 type zed struct {
@@ -57,6 +63,7 @@ func startZed(t *testing.T, w *acptest.World, file string) *zed {
 		"VK_ICD_FILENAMES="+drivers[0], "XKB_CONFIG_ROOT=/usr/share/X11/xkb")
 	z.start(tool(t, "zed/lib/zed/zed-editor"), "--user-data-dir", data, w.Dir, w.Path(file))
 	t.Cleanup(func() {
+		z.settle()
 		z.photograph("end")
 		if t.Failed() {
 			t.Log(w.Read(z.traffic))
@@ -97,11 +104,16 @@ func (z *zed) prompt(text string) {
 	z.pressUntil("Return", "session/prompt")
 }
 
+func (z *zed) allow() {
+	z.t.Helper()
+	z.pressUntil("F7", `"outcome"`)
+}
+
 func TestZedShowsADiffAndRollsItBack(t *testing.T) {
 	w := acptest.NewWorld(t, acptest.Files{"stats.py": buggy})
 	w.Model.Script(
 		scripted.Read("stats.py"),
-		scripted.Replace("stats.py", "    return sum", "    if not values:\n        return 0\n    return sum"),
+		fix(),
 		scripted.Say("`average` now returns 0 for an empty list."))
 	z := startZed(t, w, "stats.py")
 
@@ -109,7 +121,7 @@ func TestZedShowsADiffAndRollsItBack(t *testing.T) {
 	z.await("session/request_permission", 1)
 	z.photograph("approval")
 	w.WantFile("stats.py", buggy)
-	z.pressUntil("F7", `"outcome"`)
+	z.allow()
 	z.await("end_turn", 1)
 	z.photograph("edit")
 	w.WantFile("stats.py", fixed)
@@ -119,9 +131,31 @@ func TestZedShowsADiffAndRollsItBack(t *testing.T) {
 	z.photograph("rollback")
 	w.WantFile("stats.py", buggy)
 
-	z.prompt("/rollback ")
-	z.await("end_turn", 3)
 	z.prompt("/redo ")
-	z.await("end_turn", 4)
+	z.await("end_turn", 3)
 	w.WantFile("stats.py", fixed)
+}
+
+func TestZedKeepsUnsavedTypingThroughAnEditAndItsRollback(t *testing.T) {
+	const typed = "# still typing"
+	w := acptest.NewWorld(t, acptest.Files{"stats.py": buggy})
+	w.Model.Script(fix(), scripted.Run("wc -l stats.py && touch checked"), scripted.Say("Fixed and checked."))
+	z := startZed(t, w, "stats.py")
+	z.run("xdotool", "key", "--delay", "500", "F8", "ctrl+End", "type", typed)
+	z.run("xdotool", "key", "F8")
+
+	z.prompt("Fix the crash on an empty list")
+	z.await("session/request_permission", 1)
+	z.allow()
+	z.await("session/request_permission", 2)
+	z.photograph("command")
+	z.allow()
+	z.await("end_turn", 1)
+	z.photograph("typing")
+	// Zed saves a buffer that the agent writes to.
+	acptest.Contains(t, w.Read("stats.py"), fixed+typed)
+
+	z.prompt("/rollback 1")
+	z.await("end_turn", 2)
+	acptest.Contains(t, w.Read("stats.py"), buggy+typed)
 }
