@@ -123,14 +123,7 @@ func (c chain) session() Session {
 		}
 		s.Updated = r.Updated
 		s.Messages += r.Messages
-		s.Usage.Input += r.Usage.Input
-		s.Usage.Output += r.Usage.Output
-		s.Usage.CacheRead += r.Usage.CacheRead
-		s.Usage.CacheWrite += r.Usage.CacheWrite
-		s.Usage.Reasoning += r.Usage.Reasoning
-		if cost := r.Usage.CostUSD; cost != nil {
-			s.Usage.CostUSD = new(*cost + *cmp.Or(s.Usage.CostUSD, new(0.0)))
-		}
+		s.Usage = s.Usage.Plus(r.Usage)
 	}
 	return s
 }
