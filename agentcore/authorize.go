@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"hermes-acp/agentcore/approval"
 	"hermes-acp/agentcore/event"
@@ -55,11 +56,22 @@ func (c *call) authorize(ctx context.Context, effect approval.Effect) (permit, e
 	return permit{approved: true, env: decision.Env}, nil
 }
 
-func rejection(reason string) error {
+// rejection is the user's no. The model gets more words about it than the card shows.
+type rejection string
+
+func (reason rejection) Error() string {
 	if reason != "" {
-		return fmt.Errorf("The user rejected this, so nothing was done. Their reason: %s", reason)
+		return "The user rejected this, so nothing was done. Their reason: " + string(reason)
 	}
-	return errors.New("The user rejected this, so nothing was done. Do not reach the same result another way; ask what they want instead.")
+	return "The user rejected this, so nothing was done. Do not reach the same result another way; ask what they want instead."
+}
+
+// forUser returns the part of a call's error that belongs on its card.
+func forUser(err error) string {
+	if reason, ok := errors.AsType[rejection](err); ok {
+		return strings.TrimSuffix("Rejected: "+string(reason), ": ")
+	}
+	return err.Error()
 }
 
 func (c *call) ask(ctx context.Context, decision approval.Decision) (event.Answer, error) {

@@ -50,7 +50,7 @@ func (c *call) run(ctx context.Context) *llm.Message {
 	}
 	if err != nil {
 		text = withField(text, "error", err.Error())
-		output = strings.TrimLeft(strings.TrimRight(output, "\n")+"\n"+err.Error(), "\n")
+		output = strings.TrimLeft(strings.TrimRight(output, "\n")+"\n"+forUser(err), "\n")
 	}
 	if len(c.notes) > 0 {
 		text = withField(text, "note", strings.Join(c.notes, "\n"))

@@ -42,7 +42,7 @@ func (s *Session) textDiff(path string, before, after checkpoints.Content) (even
 		return event.Diff{}, false
 	}
 	return event.Diff{
-		Path: path, Old: old, New: updated,
+		Path: s.editorPath(path), Old: old, New: updated,
 		Created: before.Kind == checkpoints.Absent, Deleted: after.Kind == checkpoints.Absent,
 	}, true
 }

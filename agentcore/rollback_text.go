@@ -39,7 +39,7 @@ func (s *Session) describeTurnFiles(turn Turn) (lines []string) {
 		lines = append(lines, "no longer in the conversation")
 	}
 	for _, file := range turn.Files[:min(len(turn.Files), maxFilesPerTurn)] {
-		line := markdown.Code(s.display(file.Path)) + lineCounts(file.Added, file.Removed)
+		line := markdown.Code(s.workspace.Display(file.Path)) + lineCounts(file.Added, file.Removed)
 		switch {
 		case file.Undone:
 			line += " (rolled back)"
@@ -58,9 +58,9 @@ func (s *Session) describeTurnFiles(turn Turn) (lines []string) {
 
 func (s *Session) describeRollback(r Rollback, result *Restored) string {
 	var text strings.Builder
-	restored, removed := "Restored", "These no longer count in the conversation"
+	restored, removed := "Restored", "No longer counted in the conversation"
 	if r.Preview {
-		restored, removed = "Would restore", "These would no longer count in the conversation"
+		restored, removed = "Would restore", "Would leave the conversation"
 	}
 	if !r.KeepFiles {
 		s.describeFiles(&text, restored, result.Outcome)
@@ -111,7 +111,7 @@ func (s *Session) describeRedo(result *Restored) string {
 func (s *Session) describeFiles(text *strings.Builder, verb string, outcome *checkpoints.Outcome) {
 	var done, left []string
 	for _, file := range outcome.Files {
-		name := markdown.Code(s.display(file.Path))
+		name := markdown.Code(s.workspace.Display(file.Path))
 		if file.Problem != "" {
 			left = append(left, name+": "+markdown.Escape(file.Problem))
 			continue

@@ -15,7 +15,6 @@ import (
 	"hermes-acp/agentcore/shell"
 	"hermes-acp/agentcore/state"
 	"hermes-acp/agentcore/workspace"
-	"hermes-acp/internal/fspath"
 )
 
 // closeLimit is how long a closing session may take to stop and save its turn.
@@ -28,8 +27,6 @@ type Session struct {
 	source string
 	// roots are the workspace's folders, the session's own first.
 	roots []string
-	// realDir is the first root with links resolved.
-	realDir string
 
 	front     Frontend
 	relay     *relay
@@ -61,7 +58,6 @@ func (a *Agent) newSession(id string, opts Options) *Session {
 		agent: a, id: id, source: opts.Source, roots: opts.roots(),
 		front: opts.Frontend, relay: &relay{front: opts.Frontend},
 	}
-	s.realDir = fspath.Resolve(s.Dir())
 	s.snapshot.Store(a.lastGoodConfig())
 	s.history = &history{session: s, journal: journal{agent: a}}
 	s.policy = approval.NewPolicy(a.home, s.roots)

@@ -1,15 +1,23 @@
 // Package markdown quotes untrusted text so that it stays text in Markdown.
 package markdown
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 const special = "\\`*_[]<>|~&!#"
 
 // Escape returns text as one line that renders as itself.
 func Escape(text string) string {
 	var out strings.Builder
-	for _, r := range oneLine(text) {
-		if strings.ContainsRune(special, r) {
+	runes := []rune(oneLine(text))
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	for i, r := range runes {
+		// An underscore inside a word is never emphasis, and reads better bare.
+		if strings.ContainsRune(special, r) && (r != '_' || !inWord(i-1) || !inWord(i+1)) {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)
