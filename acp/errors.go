@@ -28,7 +28,8 @@ func toClientError(err error) *jsonrpc2.Error {
 	switch {
 	case errors.Is(err, agentcore.ErrNoSession):
 		reply.Code = codeNotFound
-	case errors.Is(err, agentcore.ErrBadRequest), errors.Is(err, state.ErrTitleTaken):
+	case errors.Is(err, agentcore.ErrBadRequest), errors.Is(err, state.ErrTitleTaken),
+		errors.Is(err, state.ErrTitleTooLong), errors.Is(err, state.ErrBadCursor):
 		reply.Code = jsonrpc2.CodeInvalidParams
 	case errors.Is(err, context.Canceled):
 		reply.Code, reply.Message = codeCancelled, "Request cancelled"

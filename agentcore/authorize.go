@@ -21,15 +21,16 @@ const (
 type permit struct {
 	// approved is true if the user said it in person.
 	approved bool
-	env      []string
+	decision approval.Decision
 }
 
 // authorize returns an error, written for the model, unless the call may run.
-func (c *call) authorize(ctx context.Context, effect approval.Effect) (permit, error) {
+func (c *call) authorize(ctx context.Context) (permit, error) {
+	effect := c.action.Effect
 	decision := c.turn.policy.Decide(c.turn.config(), effect)
 	switch decision.Verdict {
 	case approval.Allow:
-		return permit{env: decision.Env}, nil
+		return permit{decision: decision}, nil
 	case approval.Refuse:
 		return permit{}, errors.New(decision.Reason)
 	}
@@ -49,11 +50,37 @@ func (c *call) authorize(ctx context.Context, effect approval.Effect) (permit, e
 		}
 		c.turn.grant(decision.Grants[i])
 	}
-	// The user may have switched to plan mode while the question was open.
-	if now := c.turn.policy.Decide(c.turn.config(), effect); now.Verdict == approval.Refuse {
-		return permit{}, errors.New(now.Reason)
+	if answer.Alteration != nil {
+		if err := c.alter(ctx, *answer.Alteration); err != nil {
+			return permit{}, err
+		}
 	}
-	return permit{approved: true, env: decision.Env}, nil
+	// The call may be another now, or the user may have switched to plan mode.
+	if decision = c.turn.policy.Decide(c.turn.config(), c.action.Effect); decision.Verdict == approval.Refuse {
+		return permit{}, errors.New(decision.Reason)
+	}
+	return permit{approved: true, decision: decision}, nil
+}
+
+// alter puts the user's version of the call in place of the model's.
+func (c *call) alter(ctx context.Context, alteration event.Alteration) (err error) {
+	if c.action.Alter == nil {
+		return errors.New("Not run: the user altered this call, but this tool's calls can only be approved or rejected.")
+	}
+	if c.action, err = c.action.Alter(ctx, alteration); err != nil {
+		return err
+	}
+	c.card.update(func(card *event.ToolCall) {
+		if describeAction(&card.Card, c.action); alteration.Command != "" {
+			card.Title = headline(alteration.Command)
+		}
+	})
+	if alteration.Command != "" {
+		c.notes = append(c.notes, "The user changed your command before approving it. What ran: "+alteration.Command)
+	} else {
+		c.notes = append(c.notes, "The user altered your edit before approving it. Keep their version; read the file to see it.")
+	}
+	return nil
 }
 
 // rejection is the user's no. The model gets more words about it than the card shows.

@@ -30,6 +30,9 @@ type call struct {
 	turn    *turn
 	request llm.ToolCall
 	card    *card
+	// action and permit are set once the call is prepared and allowed.
+	action *tools.Action
+	permit permit
 	// notes reach the model beside the result.
 	notes  []string
 	failed bool
@@ -43,17 +46,17 @@ func (c *call) run(ctx context.Context) *llm.Message {
 		result, err = c.attempt(ctx)
 	}
 	c.failed = err != nil || result.Failed
-	text := encodeResult(result.Value)
+	text := c.turn.cleanOutput(encodeResult(result.Value))
 	output := ""
 	if result.Value != nil {
 		output = c.card.present(text)
 	}
 	if err != nil {
-		text = withField(text, "error", err.Error())
-		output = strings.TrimLeft(strings.TrimRight(output, "\n")+"\n"+forUser(err), "\n")
+		text = withField(text, "error", c.turn.cleanOutput(err.Error()))
+		output = strings.TrimLeft(strings.TrimRight(output, "\n")+"\n"+c.turn.cleanOutput(forUser(err)), "\n")
 	}
 	if len(c.notes) > 0 {
-		text = withField(text, "note", strings.Join(c.notes, "\n"))
+		text = withField(text, "note", c.turn.cleanOutput(strings.Join(c.notes, "\n")))
 	}
 	c.card.update(func(card *event.ToolCall) {
 		card.Status, card.Output = event.Completed, output
@@ -77,10 +80,8 @@ func (c *call) attempt(ctx context.Context) (result tools.Result, err error) {
 			err = fmt.Errorf("The tool crashed (%v). It may have partly run.", fault)
 		}
 	}()
-	action, err := c.prepare(ctx)
-	var permit permit
-	if err == nil {
-		permit, err = c.authorize(ctx, action.Effect)
+	if c.action, err = c.prepare(ctx); err == nil {
+		c.permit, err = c.authorize(ctx)
 	}
 	if err == nil && !c.readsOnly() {
 		// After a crash, the history must show that this call may have run.
@@ -92,7 +93,7 @@ func (c *call) attempt(ctx context.Context) (result tools.Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	if result, err = c.act(ctx, action, permit); err != nil && ctx.Err() != nil {
+	if result, err = c.act(ctx); err != nil && ctx.Err() != nil {
 		err = errInterrupted
 	}
 	return result, err
@@ -114,29 +115,48 @@ func (c *call) prepare(ctx context.Context) (*tools.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	if action.Diffs != nil {
-		described.Diffs = action.Diffs
-	}
-	if action.Locations != nil {
-		described.Locations = action.Locations
-	}
-	described.Command = cmp.Or(action.Effect.Command, described.Command)
+	describeAction(&described, action)
 	return action, nil
 }
 
-func (c *call) act(ctx context.Context, action *tools.Action, permit permit) (tools.Result, error) {
-	c.card.update(func(card *event.ToolCall) { card.Status = event.Running })
-	running := tools.Call{
-		Approved: permit.approved, Env: permit.env, Show: c.turn.show,
-		Output: func(text string) { c.card.updateSoon(func(card *event.ToolCall) { card.Output = text }) },
+// describeAction replaces what a card guessed with what a call will really do.
+func describeAction(card *event.Card, action *tools.Action) {
+	if action.Diffs != nil {
+		card.Diffs = action.Diffs
 	}
-	switch action.Effect.Kind {
+	if action.Locations != nil {
+		card.Locations = action.Locations
+	}
+	card.Command = cmp.Or(action.Effect.Command, card.Command)
+}
+
+func (c *call) act(ctx context.Context) (result tools.Result, err error) {
+	shown := c.card.update(func(card *event.ToolCall) { card.Status = event.Running })
+	running := tools.Call{
+		ID: shown.ID, Approved: c.permit.approved, Env: c.permit.decision.Env, Show: c.turn.show,
+		Output: func(text string) {
+			c.card.updateSoon(func(card *event.ToolCall) { card.Output = c.turn.cleanOutput(text) })
+		},
+	}
+	switch c.action.Effect.Kind {
 	case approval.Edit:
 		running.Recorder = c.turn.recorder(ctx)
 	case approval.Command:
 		c.reportUnsavedEdits(ctx)
 	}
-	return action.Run(ctx, running)
+	for _, p := range c.turn.parts {
+		if p.aroundCall == nil {
+			continue
+		}
+		after, err := p.aroundCall(ctx, c)
+		if err != nil {
+			return result, err
+		}
+		if after != nil {
+			defer after(&result)
+		}
+	}
+	return c.action.Run(ctx, running)
 }
 
 // reportUnsavedEdits warns that a command reads the disk, not the editor.

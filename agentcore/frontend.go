@@ -18,6 +18,14 @@ type Frontend interface {
 	workspace.Buffers
 }
 
+// Questioner is a front end that can put a question in words to its user.
+type Questioner interface {
+	// CanAskQuestions is false if the editor behind it cannot draw one.
+	CanAskQuestions() bool
+	// AskQuestion returns "" if the user declined to answer.
+	AskQuestion(context.Context, event.Question) (string, error)
+}
+
 // NoBuffers is embedded by a front end that has no editor behind it.
 type NoBuffers struct{}
 

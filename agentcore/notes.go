@@ -24,6 +24,11 @@ func (t *turn) attachNotes(ctx context.Context) (delivered func()) {
 	} else if t.toldPlanMode {
 		notes, t.toldPlanMode = append(notes, leftPlanMode), false
 	}
+	for _, p := range t.parts {
+		if p.beforeTurn != nil {
+			notes = append(notes, p.beforeTurn(ctx, t)...)
+		}
+	}
 	if len(notes) > 0 {
 		t.prompt.Sent = "<system-note>\n" + strings.Join(notes, "\n\n") + "\n</system-note>\n\n" + t.prompt.ForModel()
 	}

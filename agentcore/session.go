@@ -22,9 +22,10 @@ const closeLimit = 4 * time.Second
 
 // Session is one conversation in one workspace, shown in one front end.
 type Session struct {
-	agent  *Agent
-	id     string
-	source string
+	agent *Agent
+	id    string
+	// options are those that the session was opened with.
+	options Options
 	// roots are the workspace's folders, the session's own first.
 	roots []string
 
@@ -55,7 +56,7 @@ type Session struct {
 
 func (a *Agent) newSession(id string, opts Options) *Session {
 	s := &Session{
-		agent: a, id: id, source: opts.Source, roots: opts.roots(),
+		agent: a, id: id, options: opts, roots: opts.roots(),
 		front: opts.Frontend, relay: &relay{front: opts.Frontend},
 	}
 	s.snapshot.Store(a.lastGoodConfig())
@@ -121,7 +122,7 @@ func (s *Session) warn(format string, args ...any) {
 
 // row describes the session for state.db.
 func (s *Session) row() state.Session {
-	row := state.Session{ID: s.id, Source: s.source, Cwd: s.Dir(), Roots: s.roots[1:], Started: time.Now()}
+	row := state.Session{ID: s.id, Source: s.options.Source, Cwd: s.Dir(), Roots: s.roots[1:], Started: time.Now()}
 	if model, err := s.model(); err == nil {
 		row.Model, row.Provider, row.BaseURL, row.APIMode = model.Name, model.Provider, model.BaseURL, model.APIMode
 	}

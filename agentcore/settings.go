@@ -17,12 +17,30 @@ const (
 	ModelSetting = "model"
 )
 
+// setting is a picker that a part adds.
+type setting struct {
+	event.Setting
+	set func(value string) error
+}
+
+func (s *Session) partSettings() (settings []setting) {
+	for _, p := range s.parts {
+		if p.settings != nil {
+			settings = append(settings, p.settings()...)
+		}
+	}
+	return settings
+}
+
 // Settings returns the session's pickers. There is none for the model until a
 // provider is set up.
 func (s *Session) Settings() event.Settings {
 	settings := event.Settings{s.modeSetting()}
 	if model := s.modelSetting(); len(model.Choices) > 0 {
 		settings = append(settings, model)
+	}
+	for _, added := range s.partSettings() {
+		settings = append(settings, added.Setting)
 	}
 	return settings
 }
@@ -38,6 +56,11 @@ func (s *Session) Set(id, value string) (err error) {
 		err = s.setModel(value)
 	default:
 		err = fmt.Errorf("there is no setting %q", id)
+		for _, added := range s.partSettings() {
+			if added.ID == id {
+				err = added.set(value)
+			}
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrBadRequest, err)

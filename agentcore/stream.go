@@ -1,7 +1,6 @@
 package agentcore
 
 import (
-	"context"
 	"strings"
 	"time"
 
@@ -16,38 +15,6 @@ const (
 	// maxDraftBytes ends the preview of a call, which is sent whole each time.
 	maxDraftBytes = 64 << 10
 )
-
-// askModel makes one model call, shows the reply as it streams and stores it.
-func (t *turn) askModel(ctx context.Context) (*llm.Message, []*call, error) {
-	model, err := t.model()
-	if err != nil {
-		return nil, nil, err
-	}
-	request := &llm.Request{SessionID: t.id, System: t.system, Tools: t.tools.specs(), Messages: t.history.messages}
-	stream := &stream{turn: t}
-	reply, err := model.Stream(ctx, request, stream)
-	if err != nil {
-		stream.abandonCalls()
-		if reply != nil && reply.Message != nil && reply.Message.Text != "" {
-			t.history.add(&reply.Usage, reply.Message)
-		}
-		return nil, nil, err
-	}
-	t.history.add(&reply.Usage, reply.Message)
-	t.countUsage(reply.Usage, model.ContextLength)
-	return reply.Message, stream.calls(reply.Message), nil
-}
-
-func (s *Session) countUsage(usage llm.Usage, window int) {
-	s.mu.Lock()
-	s.usage = s.usage.Plus(usage)
-	s.contextUsed = usage.Context()
-	meter := event.Usage{Used: s.contextUsed, Size: window, CostUSD: s.usage.CostUSD}
-	s.mu.Unlock()
-	if meter.Used > 0 && meter.Size > 0 {
-		s.show(meter)
-	}
-}
 
 // stream shows a reply while the model writes it.
 type stream struct {

@@ -19,6 +19,11 @@ func (s *Session) toolbox() toolbox {
 			box = append(box, p.tools()...)
 		}
 	}
+	for _, p := range s.parts {
+		if p.hidesTool != nil {
+			box = slices.DeleteFunc(box, p.hidesTool)
+		}
+	}
 	return box
 }
 
@@ -32,9 +37,11 @@ func (box toolbox) find(name string) *tools.Tool {
 }
 
 func (box toolbox) specs() []llm.ToolSpec {
-	specs := make([]llm.ToolSpec, len(box))
-	for i, tool := range box {
-		specs[i] = tool.ToolSpec
+	specs := make([]llm.ToolSpec, 0, len(box))
+	for _, tool := range box {
+		if !tool.OnDemand {
+			specs = append(specs, tool.ToolSpec)
+		}
 	}
 	return specs
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"hermes-acp/agentcore/config"
+	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/llm"
-	"hermes-acp/agentcore/prompt"
 	"hermes-acp/checkpoints"
 )
 
@@ -39,17 +39,14 @@ func (s *Session) runTurn(ctx context.Context, message *llm.Message) (StopReason
 		return Finished, err
 	}
 	s.snapshot.Store(cfg)
-	model, err := s.model()
-	if err != nil {
+	if _, err := s.model(); err != nil {
 		return Finished, err
-	}
-	if s.system == "" {
-		s.system = prompt.Build(cfg, prompt.Workspace{Roots: s.roots, Window: model.ContextLength}, s.warn)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	t := &turn{Session: s, prompt: message, position: len(s.history.prompts), tools: s.toolbox(), cancel: cancel}
 	t.begin(ctx)
+	defer t.end()
 	return t.loop(ctx)
 }
 
@@ -61,6 +58,15 @@ func (t *turn) begin(ctx context.Context) {
 	delivered := t.attachNotes(ctx)
 	t.history.add(nil, t.prompt)
 	delivered()
+	t.show(event.TurnStarted(turnID(t.id, t.position, t.prompt)))
+}
+
+func (t *turn) end() {
+	for _, p := range t.parts {
+		if p.afterTurn != nil {
+			p.afterTurn(t)
+		}
+	}
 }
 
 func (t *turn) loop(ctx context.Context) (StopReason, error) {

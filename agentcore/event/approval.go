@@ -31,6 +31,15 @@ type Answer struct {
 	OptionID string
 	// Reason, given with a rejection, goes to the model.
 	Reason string
+	// Alteration, given with an approval, is done in place of the call.
+	Alteration *Alteration
+}
+
+// Alteration is the user's own version of a call.
+type Alteration struct {
+	Command string
+	// Texts maps the path of a Diff to the text to write in place of its New.
+	Texts map[string]string
 }
 
 // ErrNobodyToAsk is how an unattended front end answers every question.

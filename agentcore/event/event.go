@@ -19,6 +19,20 @@ type UserMessage struct {
 	Images []llm.Image
 }
 
+// TurnStarted is the id of the turn that the running prompt has become.
+type TurnStarted string
+
+// Rewound says that turns have left the conversation.
+type Rewound struct {
+	TurnIDs []string
+	// Prompt is the text of the oldest, if the user may want to send it again.
+	Prompt string
+}
+
+// Replayed holds turns that have joined the conversation without being typed.
+// Only a front end that acts on Rewound shows them.
+type Replayed []Event
+
 // Notice is a word from the program, not from the model. It is plain text.
 type Notice struct {
 	Warning bool
@@ -72,6 +86,9 @@ type Choice struct{ Value, Name, Description string }
 func (Text) event()        {}
 func (Thought) event()     {}
 func (UserMessage) event() {}
+func (TurnStarted) event() {}
+func (Rewound) event()     {}
+func (Replayed) event()    {}
 func (Notice) event()      {}
 func (Plan) event()        {}
 func (Usage) event()       {}

@@ -25,6 +25,8 @@ type Workspace struct {
 	Roots []string
 	// Window is the model's context length in tokens, or 0 if unknown.
 	Window int
+	// Sections follow the project's instructions.
+	Sections []string
 }
 
 // Warn tells the user that something was left out of the prompt.
@@ -33,7 +35,7 @@ type Warn func(format string, args ...any)
 // Build returns the system prompt.
 func Build(cfg *config.Config, ws Workspace, warn Warn) string {
 	var text strings.Builder
-	for _, section := range []string{identity, guidance, environment(ws), projectContext(cfg, ws, warn)} {
+	for _, section := range append([]string{identity, guidance, environment(ws), projectContext(cfg, ws, warn)}, ws.Sections...) {
 		if section = strings.TrimSpace(section); section != "" {
 			text.WriteString(section + "\n\n")
 		}

@@ -25,6 +25,9 @@ type Tool struct {
 	Kind    event.ToolKind
 	// Parallel marks a tool that changes nothing, so its calls may overlap.
 	Parallel bool
+	// OnDemand keeps a large, rarely used tool out of requests until its
+	// toolset is loaded. A call to it by name still works.
+	OnDemand bool
 
 	// Describe draws a card from the arguments alone, touching no file. It is
 	// also called while the model is still writing them, and for stored calls.
@@ -42,10 +45,14 @@ type Action struct {
 	Diffs     []event.Diff
 	Locations []event.Location
 	Run       func(context.Context, Call) (Result, error)
+	// Alter, if set, prepares the user's own version of the call in its place.
+	Alter func(context.Context, event.Alteration) (*Action, error)
 }
 
 // Call is what a running Action gets from its session.
 type Call struct {
+	// ID names the call's card.
+	ID string
 	// Recorder must have a file's old contents before they are overwritten.
 	Recorder *checkpoints.Recorder
 	// Approved is true if the user said yes to this very call.
