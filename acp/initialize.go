@@ -18,6 +18,8 @@ const (
 	// extensionPrefix starts the methods that our editors use beyond plain ACP.
 	extensionPrefix  = "_hermes/"
 	extensionVersion = 1
+	// metaKey is our entry in any _meta.
+	metaKey = "hermes"
 )
 
 func init() {
@@ -30,7 +32,7 @@ func (r *request) initialize(params sdk.InitializeRequest) (sdk.InitializeRespon
 	extensions := slices.DeleteFunc(slices.Sorted(maps.Keys(methods)), func(name string) bool {
 		return !strings.HasPrefix(name, extensionPrefix)
 	})
-	meta, err := sdk.NewMeta(map[string]any{"hermes": map[string]any{"version": extensionVersion, "methods": extensions}})
+	meta, err := sdk.NewMeta(map[string]any{metaKey: map[string]any{"version": extensionVersion, "methods": extensions}})
 	return sdk.InitializeResponse{
 		ProtocolVersion: sdk.ProtocolVersionNumber,
 		AgentInfo:       &sdk.Implementation{Name: version.Name, Title: new(version.Title), Version: version.Number},
@@ -63,3 +65,6 @@ func (r *request) authenticate(params sdk.AuthenticateRequest) (empty, error) {
 	}
 	return empty{}, nil
 }
+
+// extended reports whether the client acts on our notifications and requests.
+func (s *server) extended() bool { return s.capabilities.Load().Meta[metaKey] != nil }

@@ -23,7 +23,22 @@ func (f *frontend) Ask(ctx context.Context, question event.Approval) (event.Answ
 	case reply.Outcome.Selected == nil:
 		return event.Answer{}, errors.New("its answer chose no option")
 	}
-	return event.Answer{OptionID: string(reply.Outcome.Selected.OptionId)}, nil
+	answer := event.Answer{OptionID: string(reply.Outcome.Selected.OptionId)}
+	if reply.Meta[metaKey] == nil {
+		return answer, nil
+	}
+	var extra struct {
+		Reason, Command string
+		Texts           map[string]string
+	}
+	// An alteration that cannot be read must not approve the original.
+	if err := reply.Meta.Get(metaKey, &extra); err != nil {
+		return event.Answer{}, err
+	}
+	if answer.Reason = extra.Reason; extra.Command != "" || len(extra.Texts) > 0 {
+		answer.Alteration = &event.Alteration{Command: extra.Command, Texts: extra.Texts}
+	}
+	return answer, nil
 }
 
 // permissionRequest carries the whole diff or command, since some editors show

@@ -57,6 +57,24 @@ func (f *frontend) Show(e event.Event) {
 		f.update(commandsUpdate(e))
 	case event.Settings:
 		f.showSettings(e)
+	default:
+		if f.server.extended() {
+			f.showExtension(e)
+		}
+	}
+}
+
+// showExtension sends the events that plain ACP has no update for.
+func (f *frontend) showExtension(e event.Event) {
+	switch e := e.(type) {
+	case event.TurnStarted:
+		f.server.notify("_hermes/turn/started", map[string]any{"sessionId": f.id, "turnId": e})
+	case event.Rewound:
+		f.server.notify("_hermes/chat/rewound", map[string]any{"sessionId": f.id, "turnIds": e.TurnIDs, "prompt": e.Prompt})
+	case event.Replayed:
+		for _, replayed := range e {
+			f.Show(replayed)
+		}
 	}
 }
 

@@ -94,7 +94,7 @@ func TestAP4_AlwaysStoresOnlyWhatItShowed(t *testing.T) {
 	e.Git("init")
 	e.Answer(acptest.AllowAlways)
 	turn := attempt(e.NewSession(), scripted.Run("git status && rm -r build"))
-	acptest.Equal(t, "label", onlyApproval(t, turn).Option(acptest.AllowAlways), "Always allow `rm -r build` in this project")
+	acptest.Equal(t, "label", onlyApproval(t, turn).Option(acptest.AllowAlways), "Always allow “rm -r build” in this project")
 
 	e = e.Restart()
 	e.AnswerAll(acptest.Deny)

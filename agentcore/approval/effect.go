@@ -12,6 +12,11 @@ type Effect struct {
 	Env     []string
 	// EnvChanged is true once an earlier command has changed the exports.
 	EnvChanged bool
+	// Subject names the MCP tool of a Program, or the host of a Network effect.
+	// A rule can be granted for it, and for nothing without one.
+	Subject string
+	// Confirm makes a Keep ask, as write_approval demands.
+	Confirm bool
 }
 
 // Kind is the class of an Effect.
@@ -25,4 +30,12 @@ const (
 	Read
 	Edit
 	Command
+	// Program runs something whose effect cannot be judged: code, or an MCP tool.
+	Program
+	// Network sends a request to a host that the model chose.
+	Network
+	// Schedule changes the jobs that run unattended.
+	Schedule
+	// Keep writes the agent's own memory or skills.
+	Keep
 )

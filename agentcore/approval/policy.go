@@ -136,10 +136,18 @@ func (p *Policy) Decide(cfg *config.Config, e Effect) Decision {
 		return p.decideRead(e.Paths)
 	case e.Kind == Command:
 		return p.decideCommand(cfg, e)
+	case e.Kind == Network:
+		return p.decideNetwork(e)
 	case p.mode == Plan:
 		return refuse("Plan mode allows no changes. %s", planAdvice)
 	case e.Kind == Edit:
 		return p.decideEdit(cfg, e.Paths)
+	case e.Kind == Program:
+		return p.decideProgram(cfg, e)
+	case e.Kind == Keep && !e.Confirm, e.Kind == Schedule && p.mode == DontAsk && !p.rejected:
+		return Decision{Verdict: Allow}
+	case e.Kind == Keep, e.Kind == Schedule:
+		return Decision{Verdict: Ask}
 	}
 	return ask("This tool does not say what it would do.")
 }

@@ -166,7 +166,7 @@ func TestGit(t *testing.T) {
 
 func TestARuleIsNoWiderThanItsLabel(t *testing.T) {
 	f := setUp(t, "")
-	if g := f.grant("ls && go test ./... 2>&1 | tail -5; rm -r build", allowSession); g.Label != "Allow `go test *`, `rm -r build` for this session" {
+	if g := f.grant("ls && go test ./... 2>&1 | tail -5; rm -r build", allowSession); g.Label != "Allow “go test *”, “rm -r build” for this session" {
 		t.Errorf("label: %s", g.Label)
 	}
 	f.expect(Allow, Command, "go test", "cd src && go test -run 'A|B' -count=1 .", "rm -r build")

@@ -35,7 +35,7 @@ func ruleGrants(rules []string) []Grant {
 	if slices.Contains(rules, "") || len(rules) > maxRulesOffered {
 		return nil
 	}
-	shown := "`" + strings.Join(rules, "`, `") + "`"
+	shown := "“" + strings.Join(rules, "”, “") + "”"
 	return []Grant{
 		{ID: allowSession, Label: "Allow " + shown + " for this session", rules: rules},
 		{ID: allowAlways, Label: "Always allow " + shown + " in this project", rules: rules},

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"hermes-acp/agentcore/approval"
+	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/tools"
 	"hermes-acp/agentcore/workspace"
 	"hermes-acp/internal/fspath"
@@ -102,6 +103,16 @@ func (b *batch) action(report func(applied *workspace.Applied, warning string) a
 	if err != nil {
 		return nil, err
 	}
+	action.Alter = func(_ context.Context, alteration event.Alteration) (*tools.Action, error) {
+		for path, text := range alteration.Texts {
+			i := slices.IndexFunc(action.Diffs, func(diff event.Diff) bool { return diff.Path == path })
+			if i < 0 || b.changes[i].Source.Binary {
+				return nil, fmt.Errorf("Nothing was written: the user's version names %s, which is no text file of this edit.", path)
+			}
+			b.changes[i].Text, b.changes[i].Delete = textfile.LF(text), b.changes[i].Delete && text == ""
+		}
+		return b.action(report)
+	}
 	action.Run = func(ctx context.Context, call tools.Call) (tools.Result, error) {
 		applied, err := plan.Apply(ctx, call.Recorder, call.Approved)
 		if errors.Is(err, workspace.ErrChanged) {
@@ -136,7 +147,8 @@ func (b *batch) warning(applied *workspace.Applied) string {
 		if file.Unsaved {
 			warnings = append(warnings, fmt.Sprintf("The edit to %s is unsaved in the editor, so commands do not see it until the user saves.", name))
 		}
-		if file.Text != wanted && file.Text != textfile.LF(strings.TrimPrefix(wanted, "\ufeff")) {
+		// Many editors add a final line break on saving, which is not worth a word.
+		if plain := textfile.LF(strings.TrimPrefix(wanted, "\ufeff")); file.Text != wanted && file.Text != plain && file.Text != plain+"\n" {
 			warnings = append(warnings, fmt.Sprintf("The editor changed %s further, perhaps by formatting it. Read it before the next edit.", name))
 		}
 	}

@@ -118,6 +118,10 @@ func (t terminal) prepare(ctx context.Context, args arguments) (*tools.Action, e
 	seconds := cmp.Or(args.Timeout, max(defaultTimeout.Get(cfg), 0), defaultSeconds)
 	return &tools.Action{
 		Effect: approval.Effect{Kind: approval.Command, Command: plan.Command, Dir: plan.Dir, Env: plan.Env(), EnvChanged: plan.EnvChanged},
+		Alter: func(ctx context.Context, alteration event.Alteration) (*tools.Action, error) {
+			args.Command = alteration.Command
+			return t.prepare(ctx, args)
+		},
 		Run: func(ctx context.Context, call tools.Call) (tools.Result, error) {
 			return t.run(ctx, call, plan, seconds, newCapture(maxBytes.Get(cfg)))
 		},
