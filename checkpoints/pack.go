@@ -91,8 +91,10 @@ func (w *packWriter) start(disk disk) error {
 	if err != nil {
 		return err
 	}
-	// Also for an existing pack: whoever made it may have died before this step.
-	return disk.SyncDir(filepath.Dir(w.path))
+	// The pack, its folder and the store may all be new, and whoever made them may have died before this step.
+	packs := filepath.Dir(w.path)
+	store := filepath.Dir(packs)
+	return errors.Join(disk.SyncDir(packs), disk.SyncDir(store), disk.SyncDir(filepath.Dir(store)))
 }
 
 // Write appends to the pack and keeps count.
