@@ -10,9 +10,6 @@ import (
 	"time"
 )
 
-// patience bounds every wait. It is generous because only a failing test uses it up.
-const patience = time.Minute
-
 // Await polls until the condition holds, and fails the test if it never does.
 func Await(t testing.TB, what string, condition func() bool) {
 	t.Helper()

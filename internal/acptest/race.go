@@ -2,4 +2,10 @@
 
 package acptest
 
-const raceEnabled = true
+import "time"
+
+const (
+	raceEnabled = true
+	// patience is longer here: the race detector slows a 20 MB prompt to about a minute.
+	patience = 4 * time.Minute
+)
