@@ -43,7 +43,7 @@ func (r *restoration) execute(ctx context.Context, steps []step) (*Outcome, erro
 
 // begin records every write that is about to be made.
 func (r *restoration) begin(tx *sqlitedb.Tx) error {
-	err := tx.QueryRow(`INSERT INTO restores (session, time, is_redo) VALUES (?, ?, ?) RETURNING id`,
+	err := tx.QueryRow(`INSERT INTO restores (session, time, kind) VALUES (?, ?, ?) RETURNING id`,
 		r.session, r.started.UnixMicro(), r.reverses != 0).Scan(&r.id)
 	if err != nil {
 		return err

@@ -68,7 +68,7 @@ func (s *Store) Redo(ctx context.Context, session string, force bool, editor Edi
 	var id, micros int64
 	var attachment []byte
 	err = queryRow(ctx, s.db, []any{&id, &micros, &attachment}, `SELECT id, time, attachment FROM restores
-		WHERE session = ? AND NOT is_redo AND NOT redone
+		WHERE session = ? AND kind = 0 AND NOT redone
 			AND (attachment IS NOT NULL OR EXISTS (SELECT 1 FROM steps WHERE restore = restores.id))
 		ORDER BY id DESC LIMIT 1`, session)
 	if errors.Is(err, sql.ErrNoRows) {

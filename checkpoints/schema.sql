@@ -25,7 +25,7 @@ CREATE TABLE restores (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
     session    TEXT NOT NULL,
     time       INTEGER NOT NULL,
-    is_redo    INTEGER NOT NULL,
+    kind       INTEGER NOT NULL,
     redone     INTEGER NOT NULL DEFAULT 0,
     attachment BLOB
 );

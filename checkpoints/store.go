@@ -19,6 +19,9 @@ const formatVersion = 1
 //go:embed schema.sql
 var schema string
 
+//go:embed review.sql
+var reviewSchema string
+
 // Limits bound what a store keeps.
 type Limits struct {
 	// MaxFileBytes is the size past which a file's contents are not saved.
@@ -31,6 +34,7 @@ type Store struct {
 	db           *sqlitedb.DB
 	blobs        *blobs
 	maxFileBytes int64
+	summaries    summaryCache
 }
 
 // Open opens the store in dir, creating it if need be.
@@ -64,7 +68,7 @@ func prepareSchema(ctx context.Context, db *sqlitedb.DB) error {
 			if err := readVersion(tx); err != nil || version != 0 {
 				return err
 			}
-			_, err := tx.Exec(fmt.Sprintf("%s\nPRAGMA user_version = %d", schema, formatVersion))
+			_, err := tx.Exec(fmt.Sprintf("%s\nPRAGMA user_version = %d", schema+reviewSchema, formatVersion))
 			return err
 		})
 	}

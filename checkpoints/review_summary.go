@@ -1,0 +1,3 @@
+package checkpoints
+
+type summaryCache struct{}
