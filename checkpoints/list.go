@@ -22,6 +22,7 @@ type FileChange struct {
 	Path                             string
 	Added, Removed                   int
 	Created, Deleted, Binary, Undone bool
+	ByCommand                        bool // it changed while a command ran
 }
 
 // List returns the checkpoints of a session, or of all if session is "", oldest first.
@@ -69,6 +70,7 @@ func (s *Store) fileChanges(ctx context.Context, steps []step) []FileChange {
 			continue
 		}
 		file := FileChange{Path: path, Undone: !slices.ContainsFunc(steps, func(s step) bool { return !s.undone })}
+		file.ByCommand = slices.ContainsFunc(steps, func(s step) bool { return s.command })
 		file.Created = first.kind == Absent && last.kind != Absent
 		file.Deleted = first.kind != Absent && last.kind == Absent
 		for len(steps) > 0 {

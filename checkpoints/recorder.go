@@ -84,6 +84,7 @@ func (r *Recorder) record(ctx context.Context, changes []Change, approved bool) 
 			return nil, err
 		}
 		if !s.before.is(s.after) {
+			s.repo = readRepo(s.path)
 			steps = append(steps, s)
 		}
 	}

@@ -48,11 +48,31 @@ CREATE TABLE steps (
     is_binary   INTEGER NOT NULL,
     approved    INTEGER NOT NULL,
     undone_by   INTEGER,
+    repo_root   TEXT NOT NULL,
+    repo_branch TEXT NOT NULL,
+    repo_head   TEXT NOT NULL,
+    command     INTEGER NOT NULL,
+    ignored     INTEGER NOT NULL,
+    moved       INTEGER NOT NULL,
+    shared      INTEGER NOT NULL,
     CHECK ((turn IS NULL) <> (restore IS NULL))
 );
 CREATE INDEX steps_by_turn ON steps (turn) WHERE turn IS NOT NULL;
 CREATE INDEX steps_by_restore ON steps (restore) WHERE restore IS NOT NULL;
 CREATE INDEX steps_by_undoer ON steps (undone_by, path) WHERE undone_by IS NOT NULL;
+
+CREATE TABLE commands (
+    id INTEGER PRIMARY KEY AUTOINCREMENT
+);
+
+CREATE TABLE saves (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    path      TEXT NOT NULL,
+    kind      INTEGER NOT NULL,
+    mode      INTEGER NOT NULL,
+    hash      BLOB,
+    last_step INTEGER NOT NULL
+);
 
 CREATE TABLE notes (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,

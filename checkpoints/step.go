@@ -19,14 +19,21 @@ type step struct {
 	lines         lineCounts
 	approved      bool
 	undone        bool
+	repo          repo // as it was before the step
+	command       bool // found by the scans around a command
+	ignored       bool // those scans found that an ignore rule matches the path
+	moved         bool // its command changed the branch or stash, or moved HEAD other than by committing
+	shared        bool // two overlapping commands saw it
 }
 
 func (s *step) insert(tx *sqlitedb.Tx) error {
 	result, err := tx.Exec(`INSERT INTO steps (turn, restore, path, before_kind, before_mode, before_hash,
-			after_kind, after_mode, after_hash, shadow_hash, added, removed, is_binary, approved)
-		VALUES (nullif(?, ''), nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			after_kind, after_mode, after_hash, shadow_hash, added, removed, is_binary, approved,
+			repo_root, repo_branch, repo_head, command, ignored, moved, shared)
+		VALUES (nullif(?, ''), nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		s.turn, s.restore, s.path, s.before.kind, unixMode(s.before.mode), s.before.hash,
-		s.after.kind, unixMode(s.after.mode), s.after.hash, s.shadow, s.lines.added, s.lines.removed, s.lines.binary, s.approved)
+		s.after.kind, unixMode(s.after.mode), s.after.hash, s.shadow, s.lines.added, s.lines.removed, s.lines.binary, s.approved,
+		s.repo.root, s.repo.branch, s.repo.head, s.command, s.ignored, s.moved, s.shared)
 	if err != nil {
 		return err
 	}
@@ -43,12 +50,13 @@ func (s *step) delete(tx *sqlitedb.Tx) error {
 func (s *Store) steps(ctx context.Context, where string, args ...any) ([]step, error) {
 	return queryAll(ctx, s.db, func(rows *sql.Rows, s *step) error {
 		var beforeMode, afterMode uint32
-		err := rows.Scan(&s.id, &s.turn, &s.path, &s.before.kind, &beforeMode, &s.before.hash,
-			&s.after.kind, &afterMode, &s.after.hash, &s.lines.added, &s.lines.removed, &s.lines.binary, &s.undone)
+		err := rows.Scan(&s.id, &s.turn, &s.restore, &s.path, &s.before.kind, &beforeMode, &s.before.hash,
+			&s.after.kind, &afterMode, &s.after.hash, &s.lines.added, &s.lines.removed, &s.lines.binary, &s.undone, &s.approved,
+			&s.repo.root, &s.repo.branch, &s.repo.head, &s.command, &s.ignored, &s.moved, &s.shared)
 		s.before.mode, s.after.mode = fileMode(beforeMode), fileMode(afterMode)
 		return err
-	}, `SELECT id, coalesce(turn, ''), path, before_kind, before_mode, before_hash, after_kind, after_mode, after_hash,
-			added, removed, is_binary, undone_by IS NOT NULL
+	}, `SELECT id, coalesce(turn, ''), coalesce(restore, 0), path, before_kind, before_mode, before_hash, after_kind, after_mode, after_hash,
+			added, removed, is_binary, undone_by IS NOT NULL, approved, repo_root, repo_branch, repo_head, command, ignored, moved, shared
 		FROM steps WHERE `+where+` ORDER BY id`, args...)
 }
 

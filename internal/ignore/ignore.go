@@ -4,18 +4,14 @@ package ignore
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
 
 	"hermes-acp/internal/fspath"
-	"hermes-acp/internal/textfile"
+	"hermes-acp/internal/gitdir"
 )
-
-// maxFileBytes is far above any real ignore file. A larger one is not read.
-const maxFileBytes = 1 << 20
 
 // Rules are the rules in force in one folder: those of one file, then those
 // that it overrides. They never change, so goroutines share them freely. A
@@ -32,7 +28,7 @@ type Rules struct {
 // to Enter next. A folder that is ignored inherits none, since whoever starts
 // there wants its contents.
 func Above(project, dir string) *Rules {
-	top, found := repositoryRoot(dir)
+	top, found := gitdir.Root(dir)
 	if !found {
 		top = dir
 		if fspath.Within(project, dir) {
@@ -90,7 +86,7 @@ func (r *Rules) Ignored(path string, isDir bool) bool {
 
 // with adds the rules of a file, which are relative to dir.
 func (r *Rules) with(dir, file string) *Rules {
-	patterns := readText(file)
+	patterns := gitdir.ReadText(file)
 	if patterns == "" {
 		return r
 	}
@@ -119,13 +115,4 @@ func withoutFinalSlashes(patterns string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// readText returns "" for anything but a readable, regular file of sane size.
-func readText(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		return ""
-	}
-	data, _ := os.ReadFile(path)
-	return textfile.Text(data)
 }

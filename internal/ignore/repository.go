@@ -5,42 +5,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-)
 
-func repositoryRoot(dir string) (root string, found bool) {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, true
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return "", false
-		}
-		dir = parent
-	}
-}
+	"hermes-acp/internal/gitdir"
+)
 
 // repositoryRules are those that rank below every .gitignore under root.
 func repositoryRules(root string) *Rules {
-	gitDir := commonDir(root)
+	gitDir := gitdir.Of(root).Common
 	var none *Rules
 	return none.with(root, excludesFile(root, gitDir)).with(root, filepath.Join(gitDir, "info", "exclude"))
-}
-
-// commonDir follows the pointers that submodules and worktrees have for .git.
-func commonDir(root string) string {
-	dir := filepath.Join(root, ".git")
-	if target, ok := strings.CutPrefix(readText(dir), "gitdir:"); ok {
-		dir = absolute(root, strings.TrimSpace(target))
-	}
-	return absolute(dir, strings.TrimSpace(readText(filepath.Join(dir, "commondir"))))
-}
-
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 // excludesFile is core.excludesFile, or git's default for it. Config files
@@ -49,12 +22,12 @@ func excludesFile(root, gitDir string) string {
 	home, _ := os.UserHomeDir()
 	userDir := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
 	for _, config := range []string{filepath.Join(gitDir, "config"), filepath.Join(home, ".gitconfig"), filepath.Join(userDir, "config")} {
-		path := excludesSetting(readText(config))
+		path := excludesSetting(gitdir.ReadText(config))
 		if inHome, ok := strings.CutPrefix(path, "~/"); ok {
 			return filepath.Join(home, inHome)
 		}
 		if path != "" {
-			return absolute(root, path)
+			return gitdir.Absolute(root, path)
 		}
 	}
 	return filepath.Join(userDir, "ignore")
