@@ -31,6 +31,8 @@ type Model struct {
 	endpoint wire.Endpoint
 	send     wire.Func
 	attempts int
+	// budget bounds an auxiliary task, and pause a gap in its reply.
+	budget, pause limit
 }
 
 // ID returns "provider:model", which Resolve accepts.

@@ -25,9 +25,14 @@ const customPrefix = "custom:"
 // configured provider, or "" for the configured one. It uses no network, and
 // never answers with another provider than the one meant.
 func Resolve(cfg *config.Config, choice string) (*Model, error) {
+	provider, name := splitChoice(cfg, strings.TrimSpace(choice))
+	return resolve(cfg, provider, name, settings{})
+}
+
+// resolve prefers the key in own, if there is one, to the provider's.
+func resolve(cfg *config.Config, provider, name string, own settings) (*Model, error) {
 	section := modelSettings(cfg)
 	configured := configuredProvider(cfg, section)
-	provider, name := splitChoice(cfg, strings.TrimSpace(choice))
 	provider = cmp.Or(provider, configured)
 	if provider == "" {
 		return nil, notSetUp("No model is set up. Put an API key such as OPENROUTER_API_KEY in the environment or in %s, "+
@@ -38,6 +43,9 @@ func Resolve(cfg *config.Config, choice string) (*Model, error) {
 	}
 	if section.provider == "" && section.baseURL == "" && provider != "custom" {
 		section.apiKey, section.headers = "", nil // nothing says that they are this vendor's
+	}
+	if own.apiKey != "" {
+		section.apiKey, section.keySource = own.apiKey, own.keySource
 	}
 	s, err := providerSettings(cfg, provider, section)
 	if err != nil {

@@ -2,9 +2,12 @@ package provider
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"hermes-acp/agentcore/config"
 )
@@ -151,4 +154,34 @@ func first(values ...string) string { return strings.TrimSpace(cmp.Or(values...)
 
 func normalName(name string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), " ", "-")
+}
+
+// number reads a number that YAML or JSON may have written as text. Anything else is 0.
+func number(value any) float64 {
+	n, _ := strconv.ParseFloat(fmt.Sprint(value), 64)
+	return n
+}
+
+// seconds returns the first positive candidate, or 0.
+func seconds(candidates ...float64) time.Duration {
+	for _, candidate := range candidates {
+		if candidate > 0 {
+			return time.Duration(min(candidate, maxIdleSeconds) * float64(time.Second))
+		}
+	}
+	return 0
+}
+
+// merged returns base with more laid over it, and changes neither.
+func merged[V any](base, more map[string]V) map[string]V {
+	if len(more) == 0 {
+		return base
+	}
+	both := maps.Clone(more)
+	for key, value := range base {
+		if _, taken := both[key]; !taken {
+			both[key] = value
+		}
+	}
+	return both
 }

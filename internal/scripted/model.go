@@ -21,6 +21,9 @@ const (
 	OtherName = "scripted-other"
 )
 
+// AsideText answers a request without tools, such as one for a title, unless ScriptAside says otherwise.
+const AsideText = "Scripted aside"
+
 // A wire is one provider API.
 type wire interface {
 	parse(body []byte) (Request, error)
@@ -33,11 +36,17 @@ type Model struct {
 	server  *http.Server
 	address string
 
-	mu        sync.Mutex
+	mu sync.Mutex
+	// aside takes the requests that offer no tools, and main the rest.
+	main, aside queue
+	faults      []error
+}
+
+// queue is a script, and the requests that it has had.
+type queue struct {
 	steps     []Step
 	otherwise *Step
 	requests  []Request
-	faults    []error
 }
 
 // Start serves a model with an empty script on a free loopback port.
@@ -46,7 +55,7 @@ func Start() (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the scripted model: %w", err)
 	}
-	m := &Model{address: listener.Addr().String()}
+	m := &Model{address: listener.Addr().String(), aside: queue{otherwise: new(Say(AsideText))}}
 	m.server = &http.Server{Handler: http.HandlerFunc(m.route), ReadHeaderTimeout: time.Minute}
 	go func() { _ = m.server.Serve(listener) }() // ends with Close
 	return m, nil
@@ -58,25 +67,46 @@ func (m *Model) URL() string { return "http://" + m.address + "/v1" }
 // Close stops the server and ends every open answer.
 func (m *Model) Close() { _ = m.server.Close() }
 
-// Script queues steps, one for each coming request.
+// Script queues steps, one for each coming request that offers tools.
 func (m *Model) Script(steps ...Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.steps = append(m.steps, steps...)
+	m.main.steps = append(m.main.steps, steps...)
+}
+
+// ScriptAside queues steps for the requests that offer no tools.
+func (m *Model) ScriptAside(steps ...Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.aside.steps = append(m.aside.steps, steps...)
+}
+
+// OtherwiseAside sets the answer to every request without tools that finds no step queued.
+func (m *Model) OtherwiseAside(step Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.aside.otherwise = &step
+}
+
+// Asides returns the requests so far that offered no tools, oldest first.
+func (m *Model) Asides() []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.aside.requests)
 }
 
 // Otherwise sets the answer to every request that finds the script empty.
 func (m *Model) Otherwise(step Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.otherwise = &step
+	m.main.otherwise = &step
 }
 
-// Requests returns the completion requests so far, oldest first.
+// Requests returns the requests so far that offered tools, oldest first.
 func (m *Model) Requests() []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Clone(m.requests)
+	return slices.Clone(m.main.requests)
 }
 
 // Err reports the requests that were refused: invalid, past the end of the script,
@@ -123,17 +153,21 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request, format wire) {
 func (m *Model) next(request Request, parseErr error) (step Step, number int, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.requests = append(m.requests, request)
+	q := &m.main
+	if len(request.Tools) == 0 {
+		q = &m.aside
+	}
+	q.requests = append(q.requests, request)
 	switch err = cmp.Or(parseErr, request.validate()); {
 	case err != nil:
-	case len(m.steps) > 0:
-		step, m.steps = m.steps[0], m.steps[1:]
-	case m.otherwise != nil:
-		step = *m.otherwise
+	case len(q.steps) > 0:
+		step, q.steps = q.steps[0], q.steps[1:]
+	case q.otherwise != nil:
+		step = *q.otherwise
 	default:
 		err = fmt.Errorf("the script has run out; the last message is %.300q", request.Last().Text)
 	}
-	return step, len(m.requests), err
+	return step, len(q.requests), err
 }
 
 func (m *Model) refuse(cause error) Step {

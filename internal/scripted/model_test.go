@@ -24,7 +24,7 @@ func started(t *testing.T, steps ...Step) *Model {
 }
 
 func post(t *testing.T, m *Model, messages ...string) (status int, body string) {
-	request := `{"model":"m","messages":[` + strings.Join(messages, ",") + `]}`
+	request := `{"model":"m","tools":[{"function":{"name":"todo"}}],"messages":[` + strings.Join(messages, ",") + `]}`
 	response, err := http.Post(m.URL()+"/chat/completions", "application/json", strings.NewReader(request))
 	if err != nil {
 		t.Fatal(err)

@@ -25,6 +25,10 @@ type Endpoint struct {
 	Headers   map[string]string
 	// MaxTokens limits a reply; 0 leaves that to the provider.
 	MaxTokens int
+	// Body holds fields to add to each request, or to replace in it.
+	Body map[string]any
+	// Effort is the reasoning effort, and Tier the service tier. Empty is the provider's default.
+	Effort, Tier string
 	// Idle is how long the provider may send nothing.
 	Idle time.Duration
 }

@@ -1,0 +1,3 @@
+package provider
+
+func normalEffort(effort string) string { return normalName(effort) }
