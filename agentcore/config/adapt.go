@@ -11,10 +11,7 @@ import (
 // adapt copies a node into the form in which the library decodes it into want
 // as upstream would read it. Want is nil where the type is not known.
 func (c *Config) adapt(node *yaml.Node, want reflect.Type) *yaml.Node {
-	for want != nil && want.Kind() == reflect.Pointer {
-		want = want.Elem()
-	}
-	node = target(node)
+	node, want = target(node), pointedTo(want)
 	adapted := *node
 	adapted.Content = nil
 	switch node.Kind {

@@ -22,19 +22,45 @@ type Config struct {
 
 // Parse makes a snapshot from the text of a config.yaml and the variables of a .env.
 func Parse(home Home, text string, env map[string]string) (*Config, error) {
+	return parse(home, text, env, pins{})
+}
+
+// load makes a snapshot from the text of both files.
+func load(home Home, yamlText, envText string, pinned pins) (*Config, error) {
+	env, err := parseDotEnv(envText)
+	if err != nil {
+		return nil, broken(home.EnvFile(), err)
+	}
+	maps.Copy(env, pinned.env)
+	return parse(home, yamlText, env, pinned)
+}
+
+func parse(home Home, text string, env map[string]string, pinned pins) (*Config, error) {
 	root, err := parseYAML(text)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w. Fix the file and try again", home.ConfigFile(), err)
+		return nil, broken(home.ConfigFile(), err)
 	}
-	c := &Config{home: home, dotEnv: maps.Clone(env), root: root}
+	c := &Config{home: home, dotEnv: maps.Clone(env), root: overlay(root, pinned.root)}
 	for _, key := range declared() {
 		value, err := c.read(key)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w. Fix the file and try again", home.ConfigFile(), err)
+			return nil, broken(home.ConfigFile(), err)
 		}
 		c.settings = append(c.settings, value)
 	}
 	return c, nil
+}
+
+// brokenFile is a fault in a file of settings.
+type brokenFile struct {
+	path  string
+	cause error
+}
+
+func broken(path string, cause error) error { return &brokenFile{path, cause} }
+
+func (b *brokenFile) Error() string {
+	return fmt.Sprintf("%s: %v. Fix the file and try again", b.path, b.cause)
 }
 
 // Home returns the home that the snapshot was read from.

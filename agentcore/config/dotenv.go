@@ -20,6 +20,26 @@ func parseDotEnv(text string) (map[string]string, error) {
 		room -= len(value)
 		return value, room >= 0 && !strings.Contains(name, ":")
 	}
+	all, err := statements(text)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range all {
+		env[s.name] = replaceReferences(s.value, resolve)
+	}
+	if room < 0 {
+		return nil, fmt.Errorf("its variables expand to more than %d bytes", maxFileBytes)
+	}
+	return env, nil
+}
+
+// statement sets a variable. Its value is not expanded, and it ends before its last line feed.
+type statement struct {
+	name, value string
+	start, end  int
+}
+
+func statements(text string) (all []statement, err error) {
 	for s := (envScanner{text}); s.skip(unicode.IsSpace); {
 		start := len(text) - len(s.rest)
 		name, value, ok := s.binding()
@@ -27,13 +47,10 @@ func parseDotEnv(text string) (map[string]string, error) {
 			return nil, fmt.Errorf("line %d: expected NAME=value, with any quotes closed", 1+strings.Count(text[:start], "\n"))
 		}
 		if name != "" {
-			env[name] = replaceReferences(value, resolve)
+			all = append(all, statement{name, value, start, len(text) - len(s.rest)})
 		}
 	}
-	if room < 0 {
-		return nil, fmt.Errorf("its variables expand to more than %d bytes", maxFileBytes)
-	}
-	return env, nil
+	return all, nil
 }
 
 type envScanner struct{ rest string }

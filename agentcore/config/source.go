@@ -22,6 +22,7 @@ const (
 type Source struct {
 	mu        sync.Mutex
 	yaml, env watchedFile
+	managed   managedFiles
 	good      *Config
 	err       error
 }
@@ -29,9 +30,10 @@ type Source struct {
 // NewSource returns a Source that has read nothing yet.
 func NewSource(home Home) *Source {
 	return &Source{
-		yaml: watchedFile{path: home.ConfigFile()},
-		env:  watchedFile{path: home.EnvFile()},
-		good: &Config{home: home},
+		yaml:    watchedFile{path: home.ConfigFile()},
+		env:     watchedFile{path: home.EnvFile()},
+		managed: newManagedFiles(),
+		good:    &Config{home: home},
 	}
 }
 
@@ -41,22 +43,25 @@ func NewSource(home Home) *Source {
 func (s *Source) Current() (*Config, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := errors.Join(s.yaml.refresh(), s.env.refresh()); err != nil {
+	if err := errors.Join(s.yaml.refresh(), s.env.refresh(), s.managed.refresh()); err != nil {
 		return s.good, fmt.Errorf("cannot read the settings: %w", err)
 	}
-	if s.yaml.changed || s.env.changed {
-		s.yaml.changed, s.env.changed = false, false
+	changed := false
+	for _, file := range [...]*watchedFile{&s.yaml, &s.env, &s.managed.yaml, &s.managed.env} {
+		changed, file.changed = changed || file.changed, false
+	}
+	if changed {
 		s.err = s.load()
 	}
 	return s.good, s.err
 }
 
 func (s *Source) load() error {
-	env, err := parseDotEnv(s.env.text)
+	pinned, err := s.managed.parse()
 	if err != nil {
-		return fmt.Errorf("%s: %w. Fix the file and try again", s.env.path, err)
+		return err
 	}
-	config, err := Parse(s.good.home, s.yaml.text, env)
+	config, err := load(s.good.home, s.yaml.text, s.env.text, pinned)
 	if err == nil {
 		s.good = config
 	}
