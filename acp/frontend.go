@@ -48,3 +48,13 @@ func (f *frontend) WriteBuffer(ctx context.Context, path, text string) error {
 	}
 	return f.server.call(ctx, sdk.ClientMethodFsWriteTextFile, sdk.WriteTextFileRequest{SessionId: f.id, Path: path, Content: text}, nil)
 }
+
+// UnsavedPaths implements [agentcore.UnsavedLister].
+func (f *frontend) UnsavedPaths(ctx context.Context) ([]string, bool) {
+	if !f.server.capabilities.Load().Fs.ReadTextFile {
+		return nil, true
+	}
+	var reply struct{ Paths []string }
+	known := f.server.extended() && f.server.call(ctx, "_hermes/unsaved", object{"sessionId": f.id}, &reply) == nil
+	return reply.Paths, known
+}

@@ -2,6 +2,7 @@ package acp
 
 import (
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -29,6 +30,9 @@ func init() {
 
 func (r *request) initialize(params sdk.InitializeRequest) (sdk.InitializeResponse, error) {
 	r.capabilities.Store(&params.ClientCapabilities)
+	if r.extended() {
+		r.afterReply = func() { r.watching.Do(r.watch) }
+	}
 	extensions := slices.DeleteFunc(slices.Sorted(maps.Keys(methods)), func(name string) bool {
 		return !strings.HasPrefix(name, extensionPrefix)
 	})
@@ -68,3 +72,10 @@ func (r *request) authenticate(params sdk.AuthenticateRequest) (empty, error) {
 
 // extended reports whether the client acts on our notifications and requests.
 func (s *server) extended() bool { return s.capabilities.Load().Meta[metaKey] != nil }
+
+// watch tells the client whenever checkpoints or review move, in any process.
+func (s *server) watch() {
+	if err := s.agent.Watch(s.turns, func() { s.notify("_hermes/changed", empty{}) }); err != nil {
+		slog.Warn("the editor will not be told when pending changes move", "cause", err)
+	}
+}

@@ -30,6 +30,7 @@ type server struct {
 	ctx, turns context.Context
 	// capabilities are the client's, from initialize.
 	capabilities atomic.Pointer[sdk.ClientCapabilities]
+	watching     sync.Once
 	lastCallID   atomic.Uint64
 
 	mu       sync.Mutex

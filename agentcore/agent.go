@@ -55,13 +55,18 @@ func New(home config.Home) *Agent {
 // Home returns the folder that the agent keeps its settings and history in.
 func (a *Agent) Home() config.Home { return a.home }
 
-func (a *Agent) openCheckpoints(context.Context) (*checkpoints.Store, error) {
+func (a *Agent) checkpointDir() (string, error) {
 	private, err := a.home.EnsurePrivate()
+	return filepath.Join(private, "checkpoints"), err
+}
+
+func (a *Agent) openCheckpoints(context.Context) (*checkpoints.Store, error) {
+	dir, err := a.checkpointDir()
 	if err != nil {
 		return nil, err
 	}
 	limits := checkpoints.Limits{MaxFileBytes: int64(maxFileMB.Get(a.lastGoodConfig())) << 20}
-	return checkpoints.Open(filepath.Join(private, "checkpoints"), limits)
+	return checkpoints.Open(dir, limits)
 }
 
 // lastGoodConfig serves work that must go on while config.yaml is broken, such

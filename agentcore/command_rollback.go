@@ -38,10 +38,8 @@ func rollbackCommand(ctx context.Context, s *Session, call *commandCall) error {
 	if err != nil {
 		return err
 	}
-	if request.Preview {
-		s.showDiffs(fmt.Sprintf("Preview of /rollback %s", request.Turn), s.outcomeDiffs(result.Outcome))
-	}
-	s.show(event.Text(s.describeRollback(request, result)))
+	s.showDiffs("Preview of /rollback "+request.Turn, result.Diffs)
+	s.show(event.Text(result.Summary))
 	if !result.Complete() && !request.Preview {
 		return errShown
 	}
@@ -91,7 +89,7 @@ func redoCommand(ctx context.Context, s *Session, call *commandCall) error {
 	if err != nil {
 		return err
 	}
-	s.show(event.Text(s.describeRedo(result)))
+	s.show(event.Text(result.Summary))
 	if !result.Complete() {
 		return errShown
 	}

@@ -1,6 +1,8 @@
 package agentcore
 
 import (
+	"context"
+
 	"hermes-acp/agentcore/approval"
 	"hermes-acp/agentcore/event"
 	"hermes-acp/checkpoints"
@@ -23,7 +25,7 @@ func (s *Session) showDiffs(title string, diffs []event.Diff) {
 func (s *Session) outcomeDiffs(outcome *checkpoints.Outcome) (diffs []event.Diff) {
 	budget := maxDiffBytes
 	for _, file := range outcome.Files {
-		if file.Problem != "" || len(diffs) == maxListedPaths {
+		if file.Problem != "" && !file.Conflict || len(diffs) == maxListedPaths {
 			continue
 		}
 		if diff, ok := s.textDiff(file.Path, file.Now, file.Result); ok && len(diff.Old)+len(diff.New) <= budget {
@@ -32,6 +34,30 @@ func (s *Session) outcomeDiffs(outcome *checkpoints.Outcome) (diffs []event.Diff
 		}
 	}
 	return diffs
+}
+
+// TurnDiff returns what one turn did to a file, or says why that is withheld.
+func (s *Session) TurnDiff(ctx context.Context, turnID, path string) (diff event.Diff, withheld string, err error) {
+	store, err := s.agent.checkpoints.get(ctx)
+	if err != nil {
+		return diff, "", err
+	}
+	path = resolveParent(s.workspace.Abs(path))
+	before, after, err := store.Versions(ctx, turnID, path)
+	if err != nil {
+		return diff, "", err
+	}
+	old, oldOK := contentText(before)
+	updated, newOK := contentText(after)
+	diff = event.Diff{Path: s.editorPath(path), Created: before.Kind == checkpoints.Absent, Deleted: after.Kind == checkpoints.Absent}
+	switch {
+	case approval.Unreadable(s.agent.home, path):
+		return diff, "it may hold secrets", nil
+	case !oldOK || !newOK:
+		return diff, "it is not text, or is over the size limit", nil
+	}
+	diff.Old, diff.New = old, updated
+	return diff, "", nil
 }
 
 // textDiff returns a change as text, unless it is no text or must stay secret.

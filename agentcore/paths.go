@@ -2,8 +2,11 @@ package agentcore
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"hermes-acp/internal/fspath"
 )
 
 // maxListedPaths keeps a command that touched thousands of files from flooding the chat.
@@ -26,4 +29,9 @@ func (s *Session) listPaths(paths []string) string {
 func (s *Session) editorPath(resolved string) string {
 	path, _ := s.workspace.EditorPath(resolved)
 	return path
+}
+
+// resolveParent resolves the links above a path, but not one that the path itself may be.
+func resolveParent(path string) string {
+	return filepath.Join(fspath.Resolve(filepath.Dir(path)), filepath.Base(path))
 }

@@ -27,11 +27,25 @@ type Slot struct {
 // Reserve takes the next place in the queue without waiting for it, so that a
 // cancel which arrives later is sure to find it. The slot must be released.
 func (s *Session) Reserve(ctx context.Context) *Slot {
+	s.queue.mu.Lock()
+	defer s.queue.mu.Unlock()
+	return s.enqueue(ctx)
+}
+
+// reserveIfIdle returns a slot whose turn it is, or nil.
+func (s *Session) reserveIfIdle(ctx context.Context) *Slot {
+	s.queue.mu.Lock()
+	defer s.queue.mu.Unlock()
+	if len(s.queue.slots) > 0 {
+		return nil
+	}
+	return s.enqueue(ctx)
+}
+
+func (s *Session) enqueue(ctx context.Context) *Slot {
 	slot := &Slot{session: s, first: make(chan struct{}), released: make(chan struct{})}
 	slot.ctx, slot.cancel = context.WithCancel(ctx)
 	q := &s.queue
-	q.mu.Lock()
-	defer q.mu.Unlock()
 	if q.closed {
 		slot.cancel()
 	}
@@ -49,6 +63,9 @@ func (slot *Slot) Release() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	i := slices.Index(q.slots, slot)
+	if i == 0 {
+		slot.session.sharePrompts()
+	}
 	if q.slots = slices.Delete(q.slots, i, i+1); i == 0 && len(q.slots) > 0 {
 		close(q.slots[0].first)
 	}

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
+	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/llm"
 	"hermes-acp/checkpoints"
 	"hermes-acp/internal/fspath"
@@ -36,6 +36,10 @@ type Restored struct {
 	ChatTurns int
 	// Prompt is the full text of the oldest turn that left the conversation.
 	Prompt string
+	// Summary says it all in Markdown.
+	Summary string
+	// Diffs are those of a preview, in the order of Files, as far as they fit.
+	Diffs []event.Diff
 }
 
 // removedChat is kept with a rollback so that a redo can reverse it. It holds
@@ -51,7 +55,18 @@ const removedChatVersion = 1
 
 // Rollback takes files and conversation back, after any turn that is running.
 func (s *Session) Rollback(ctx context.Context, r Rollback) (*Restored, error) {
-	return exclusively(ctx, s, func(ctx context.Context) (*Restored, error) { return s.rollback(ctx, r) })
+	return exclusively(ctx, s, func(ctx context.Context) (*Restored, error) { return s.forEditor(s.rollback(ctx, r)) })
+}
+
+// forEditor spells a result's paths as the editor does.
+func (s *Session) forEditor(result *Restored, err error) (*Restored, error) {
+	if err != nil {
+		return nil, err
+	}
+	for i, file := range result.Files {
+		result.Files[i].Path = s.editorPath(file.Path)
+	}
+	return result, nil
 }
 
 func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
@@ -73,6 +88,8 @@ func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
 	if err != nil {
 		return nil, err
 	}
+	editor := s.editor(ctx)
+	request.Editor = editor
 	restore := store.Restore
 	if r.Preview {
 		restore = store.Preview
@@ -84,11 +101,14 @@ func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
 	if leaving := turns.inChat(); !r.KeepChat && result.Complete() && len(leaving) > 0 {
 		result.ChatTurns, result.Prompt = len(leaving), s.history.prompts[leaving[len(leaving)-1].position].Text
 	}
+	result.Summary = s.describeRollback(r, result) + editor.caveat()
 	if r.Preview {
+		result.Diffs = s.outcomeDiffs(result.Outcome)
 		return result, nil
 	}
 	// The files have moved, so the rest must follow even after a cancel.
 	ctx = s.agent.ctx
+	defer store.Announce()
 	if result.ChatTurns > 0 {
 		if err = s.rewindChat(ctx, store, result); err != nil {
 			err = fmt.Errorf("The files were restored, but the conversation could not be taken back: %w", err)
@@ -98,7 +118,7 @@ func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
 }
 
 func (s *Session) restoreRequest(r Rollback, turns Timeline) (checkpoints.Restore, error) {
-	request := checkpoints.Restore{Session: s.id, Force: r.Force, Editor: s.workspace}
+	request := checkpoints.Restore{Session: s.id, Force: r.Force}
 	if !r.KeepFiles {
 		request.Checkpoints = turns.checkpointIDs()
 	}
@@ -107,7 +127,7 @@ func (s *Session) restoreRequest(r Rollback, turns Timeline) (checkpoints.Restor
 	}
 	given := s.workspace.Abs(r.Path)
 	// The path itself may now be a link, which then must not be followed.
-	for _, path := range []string{filepath.Join(fspath.Resolve(filepath.Dir(given)), filepath.Base(given)), fspath.Resolve(given)} {
+	for _, path := range []string{resolveParent(given), fspath.Resolve(given)} {
 		within := func(file checkpoints.FileChange) bool { return fspath.Within(path, file.Path) }
 		if slices.ContainsFunc(turns, func(t Turn) bool { return slices.ContainsFunc(t.Files, within) }) {
 			request.Path = path
@@ -123,6 +143,12 @@ func (s *Session) rewindChat(ctx context.Context, store *checkpoints.Store, resu
 	if removed.Messages, err = s.history.rewind(ctx, removed.Position); err != nil {
 		return err
 	}
+	s.sharePrompts()
+	rewound := event.Rewound{Prompt: result.Prompt}
+	for _, turn := range leaving {
+		rewound.TurnIDs = append(rewound.TurnIDs, turn.ID)
+	}
+	s.show(rewound)
 	attachment, err := json.Marshal(removed)
 	if err != nil {
 		return err
@@ -132,7 +158,7 @@ func (s *Session) rewindChat(ctx context.Context, store *checkpoints.Store, resu
 
 // Redo reverses the last rollback, after any turn that is running.
 func (s *Session) Redo(ctx context.Context, force bool) (*Restored, error) {
-	return exclusively(ctx, s, func(ctx context.Context) (*Restored, error) { return s.redo(ctx, force) })
+	return exclusively(ctx, s, func(ctx context.Context) (*Restored, error) { return s.forEditor(s.redo(ctx, force)) })
 }
 
 func (s *Session) redo(ctx context.Context, force bool) (*Restored, error) {
@@ -140,7 +166,8 @@ func (s *Session) redo(ctx context.Context, force bool) (*Restored, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := store.Redo(ctx, s.id, force, s.workspace)
+	editor := s.editor(ctx)
+	outcome, err := store.Redo(ctx, s.id, force, editor)
 	if errors.Is(err, checkpoints.ErrNothingToRedo) {
 		return nil, errors.New("There is nothing to redo: /redo reverses a rollback.")
 	} else if err != nil {
@@ -149,8 +176,19 @@ func (s *Session) redo(ctx context.Context, force bool) (*Restored, error) {
 	result := &Restored{Outcome: outcome}
 	if outcome.Complete() && outcome.Attachment != nil {
 		err = s.bringBackChat(store, result)
+		store.Announce()
 	}
+	result.Summary = s.describeRedo(result) + editor.caveat()
 	return result, errors.Join(err, s.noteDiskState(s.agent.ctx, store, restoredPaths(outcome)))
+}
+
+// CanRedo reports whether there is a rollback to reverse.
+func (s *Session) CanRedo(ctx context.Context) (bool, error) {
+	store, err := s.agent.checkpoints.get(ctx)
+	if err != nil {
+		return false, err
+	}
+	return store.CanRedo(ctx, s.id)
 }
 
 // bringBackChat returns the turns that a rollback removed, unless a newer turn
@@ -167,6 +205,7 @@ func (s *Session) bringBackChat(store *checkpoints.Store, result *Restored) erro
 	s.restoreParts(s.history.messages)
 	result.ChatTurns = len(s.history.prompts) - removed.Position
 	s.history.save(s.agent.ctx)
+	s.sharePrompts()
 	return store.SetDetached(removed.Checkpoints, false)
 }
 

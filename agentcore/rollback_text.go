@@ -109,7 +109,11 @@ func (s *Session) describeRedo(result *Restored) string {
 
 // describeFiles lists what was restored, then what was left alone and why.
 func (s *Session) describeFiles(text *strings.Builder, verb string, outcome *checkpoints.Outcome) {
-	var done, left []string
+	if outcome.Obstacle != "" {
+		text.WriteString("No file was changed. " + markdown.Escape(outcome.Obstacle) + "\n\n")
+		return
+	}
+	var done, byCommand, left []string
 	for _, file := range outcome.Files {
 		name := markdown.Code(s.workspace.Display(file.Path))
 		if file.Problem != "" {
@@ -123,12 +127,17 @@ func (s *Session) describeFiles(text *strings.Builder, verb string, outcome *che
 		if file.Unsaved {
 			name += " (in the editor, where it has unsaved changes)"
 		}
-		done = append(done, name)
+		if file.ByCommand {
+			byCommand = append(byCommand, name)
+		} else {
+			done = append(done, name)
+		}
 	}
 	if len(outcome.Files) == 0 {
 		text.WriteString("There is nothing to undo in the files.\n\n")
 	}
 	writeList(text, fmt.Sprintf("%s %s:", verb, count(len(done), "file")), done)
+	writeList(text, fmt.Sprintf("%s %s that changed while a command ran:", verb, count(len(byCommand), "file")), byCommand)
 	writeList(text, "Left alone:", left)
 }
 
@@ -147,8 +156,11 @@ func writeList(text *strings.Builder, heading string, items []string) {
 }
 
 func howToFinish(command string, outcome *checkpoints.Outcome) string {
+	forced := strings.Replace(command, " --force", "", 1) + " --force"
+	if outcome.Obstacle != "" {
+		return markdown.Code(forced) + " restores the files all the same."
+	}
 	if slices.ContainsFunc(outcome.Files, func(f checkpoints.FileOutcome) bool { return f.Conflict }) {
-		forced := strings.Replace(command, " --force", "", 1) + " --force"
 		return fmt.Sprintf("%s finishes it by overwriting those changes, which are saved first.", markdown.Code(forced))
 	}
 	return fmt.Sprintf("Once the cause is mended, %s finishes it.", markdown.Code(command))

@@ -52,6 +52,8 @@ type Session struct {
 	modelChoice string
 	usage       llm.Usage
 	contextUsed int
+	// sharedPrompts is history.prompts as the slot's holder last shared it.
+	sharedPrompts []*llm.Message
 }
 
 func (a *Agent) newSession(id string, opts Options) *Session {

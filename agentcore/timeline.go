@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"hermes-acp/agentcore/llm"
 	"hermes-acp/checkpoints"
 )
 
@@ -29,12 +30,39 @@ type Turn struct {
 // Timeline lists a session's turns, newest first: turn N is at index N-1.
 type Timeline []Turn
 
-// Timeline returns the session's turns, after any turn that is running.
+// Timeline returns the session's turns. It does not wait for one that is running.
 func (s *Session) Timeline(ctx context.Context) (Timeline, error) {
-	return exclusively(ctx, s, s.timeline)
+	if slot := s.reserveIfIdle(ctx); slot != nil {
+		err := s.history.refresh(ctx)
+		slot.Release()
+		if err != nil {
+			return nil, err
+		}
+	}
+	s.mu.Lock()
+	prompts := s.sharedPrompts
+	s.mu.Unlock()
+	turns, err := s.timelineOf(ctx, prompts)
+	for _, turn := range turns {
+		for i, file := range turn.Files {
+			turn.Files[i].Path = s.editorPath(file.Path)
+		}
+	}
+	return turns, err
+}
+
+// sharePrompts lets Timeline see the turns so far. Only the slot's holder may call it.
+func (s *Session) sharePrompts() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.sharedPrompts = s.history.prompts
 }
 
 func (s *Session) timeline(ctx context.Context) (Timeline, error) {
+	return s.timelineOf(ctx, s.history.prompts)
+}
+
+func (s *Session) timelineOf(ctx context.Context, prompts []*llm.Message) (Timeline, error) {
 	store, err := s.agent.checkpoints.get(ctx)
 	if err != nil {
 		return nil, err
@@ -43,12 +71,12 @@ func (s *Session) timeline(ctx context.Context) (Timeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	turns, hashes := s.chatTurns()
+	turns := s.chatTurns(prompts)
 	var gone Timeline
 	// Newest first, so that a prompt sent twice belongs to its later checkpoint.
 	for _, c := range slices.Backward(recorded) {
 		turn := Turn{ID: c.ID, Time: c.Time, Prompt: c.Prompt, Files: c.Files, recorded: true}
-		if at := c.Position; !c.Detached && at < len(turns) && hashes[at] == c.Hash && !turns[at].recorded {
+		if at := c.Position; !c.Detached && at < len(turns) && promptHash(prompts[at]) == c.Hash && !turns[at].recorded {
 			turn.InChat, turn.position = true, at
 			turns[at] = turn
 		} else if len(turn.paths(false)) > 0 {
@@ -66,20 +94,19 @@ func (s *Session) timeline(ctx context.Context) (Timeline, error) {
 	return turns, nil
 }
 
-// chatTurns returns the conversation's turns, oldest first, and their hashes.
-func (s *Session) chatTurns() (turns Timeline, hashes []string) {
-	for i, prompt := range s.history.prompts {
+// chatTurns returns the conversation's turns, oldest first.
+func (s *Session) chatTurns(prompts []*llm.Message) (turns Timeline) {
+	for i, prompt := range prompts {
 		turns = append(turns, Turn{ID: turnID(s.id, i, prompt), Time: prompt.Time, Prompt: headline(prompt.Text), InChat: true, position: i})
-		hashes = append(hashes, promptHash(prompt))
 	}
-	return turns, hashes
+	return turns
 }
 
 // turnIDs returns the id of each turn of the conversation, oldest first.
 func (s *Session) turnIDs(ctx context.Context) []string {
 	turns, err := s.timeline(ctx)
 	if err != nil {
-		turns, _ = s.chatTurns() // The conversation loads even if checkpoints do not.
+		turns = s.chatTurns(s.history.prompts) // The conversation loads even if checkpoints do not.
 	}
 	ids := make([]string, len(s.history.prompts))
 	for _, turn := range turns {

@@ -58,6 +58,7 @@ func (t *turn) begin(ctx context.Context) {
 	delivered := t.attachNotes(ctx)
 	t.history.add(nil, t.prompt)
 	delivered()
+	t.sharePrompts()
 	t.show(event.TurnStarted(turnID(t.id, t.position, t.prompt)))
 }
 

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
+
+	"hermes-acp/internal/durable"
 )
 
 var errChangedMeanwhile = errors.New("it changed while the restore was running")
@@ -58,7 +61,33 @@ func (p *plan) replace(ctx context.Context, a *action, result Content) error {
 			return err
 		}
 	}
+	if a.keepsLinks() {
+		return overwrite(a.Path, result, func() (Content, error) { return p.store.blobs.load(ctx, a.write.before) })
+	}
 	return disk.Put(a.Path, result)
+}
+
+// keepsLinks reports whether the file has other names, which an edit changed too. One that
+// a command changed is parted from them, since the command may have made the link.
+func (a *action) keepsLinks() bool {
+	if a.ByCommand || a.write.before.kind != File || a.write.after.kind != File || a.write.before.mode != a.write.after.mode {
+		return false
+	}
+	info, err := os.Lstat(a.Path)
+	return err == nil && durable.IsShared(a.Path, info)
+}
+
+// overwrite writes in place, and puts the old content back if that fails.
+func overwrite(path string, content Content, old func() (Content, error)) error {
+	err := durable.Overwrite(path, content.Data)
+	if err == nil {
+		return nil
+	}
+	content, loadErr := old()
+	if loadErr != nil {
+		return errors.Join(err, loadErr)
+	}
+	return errors.Join(err, durable.Overwrite(path, content.Data))
 }
 
 // recheck makes sure, at the last moment, that what is about to be replaced is what was saved.

@@ -8,10 +8,12 @@ import (
 // Outcome says what a restore or a redo did, or what a restore would do.
 type Outcome struct {
 	// ID and Time are the restore's, also when it is being redone. ID is 0 if there is nothing to redo.
-	ID         int64
-	Time       time.Time
-	Files      []FileOutcome // in path order
-	Attachment []byte        // from Attach; set by Redo
+	ID    int64
+	Time  time.Time
+	Files []FileOutcome // in path order
+	// Obstacle says why nothing at all was restored. Force would override it.
+	Obstacle   string
+	Attachment []byte // from Attach; set by Redo
 }
 
 // FileOutcome is the outcome for one path. Paths that need no change have none.
@@ -21,6 +23,7 @@ type FileOutcome struct {
 	Now, Result    Content
 	Added, Removed int
 	Unsaved        bool   // the editor holds unsaved text for it
+	ByCommand      bool   // it changed while a command ran, so a save of the user's may be part of the change
 	Problem        string // why it was left alone; "" if it was restored
 	Conflict       bool   // force would solve the problem
 	Uncovered      bool   // its contents were never saved, so nothing can solve the problem
@@ -28,5 +31,5 @@ type FileOutcome struct {
 
 // Complete reports whether all is done that can be. Uncovered files do not count, as no retry would restore them.
 func (o *Outcome) Complete() bool {
-	return !slices.ContainsFunc(o.Files, func(f FileOutcome) bool { return f.Problem != "" && !f.Uncovered })
+	return o.Obstacle == "" && !slices.ContainsFunc(o.Files, func(f FileOutcome) bool { return f.Problem != "" && !f.Uncovered })
 }

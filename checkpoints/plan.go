@@ -38,11 +38,27 @@ type plan struct {
 	batch   *batch // receives what will be overwritten; nil in a preview
 	actions map[string]*action
 	budget  int
+	// named is true if the user asked for these paths by name.
+	named bool
+	// obstacle, if set, stops the whole restore.
+	obstacle string
+	// held has the results of merges, which the store lacks until the batch commits.
+	held  map[digest][]byte
+	repos repoCache
+}
+
+func (s *Store) newPlan(force bool, editor Editor) plan {
+	return plan{store: s, force: force, editor: editor, repos: repoCache{}}
 }
 
 // build checks everything that can be checked before a write. An error means that nothing may be written.
 func (p *plan) build(ctx context.Context, steps []step) error {
 	p.actions, p.budget = map[string]*action{}, outcomeBudget
+	if !p.force {
+		if p.obstacle = p.repositoryObstacle(steps); p.obstacle != "" {
+			return nil
+		}
+	}
 	groups := byPath(steps)
 	for _, path := range slices.Sorted(maps.Keys(groups)) { // a folder sorts before what it holds
 		a := &action{FileOutcome: FileOutcome{Path: path}, undoes: groups[path], write: step{path: path}}
@@ -50,6 +66,7 @@ func (p *plan) build(ctx context.Context, steps []step) error {
 		if err := p.decide(ctx, a); err != nil {
 			return fmt.Errorf("no file was changed, because %s cannot be restored: %w", path, err)
 		}
+		clear(p.held)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -74,11 +91,11 @@ func (p *plan) decide(ctx context.Context, a *action) error {
 		a.Problem = err.Error()
 		return nil
 	}
-	now := p.judge(a, seen)
-	if a.Problem == "" && !a.writes() {
-		return nil
+	now, err := p.judge(ctx, a, seen)
+	if err != nil || a.Problem == "" && !a.writes() {
+		return err
 	}
-	result, err := p.store.blobs.load(ctx, a.write.after)
+	result, err := p.load(ctx, a.write.after)
 	if err != nil {
 		return err
 	}
@@ -89,17 +106,24 @@ func (p *plan) decide(ctx context.Context, a *action) error {
 	if result.Kind != Absent && !a.inBuffer {
 		p.addFolders(seen.missing)
 	}
+	if _, merged := p.held[a.write.after.hash]; merged && p.batch != nil {
+		if _, err := p.batch.keep(ctx, result); err != nil {
+			return err
+		}
+	}
 	return p.saveOverwritten(ctx, a, seen)
 }
 
 // judge finds the result for a path and whether it may be written. It returns the content that would be replaced.
-func (p *plan) judge(a *action, seen observation) (now Content) {
+func (p *plan) judge(ctx context.Context, a *action, seen observation) (now Content, err error) {
 	now, a.Unsaved, a.inBuffer = seen.current(), seen.unsaved, seen.unsaved
+	a.ByCommand = slices.ContainsFunc(a.undoes, func(s step) bool { return s.command })
 	a.write.before = now.state()
-	result, clean := undoAll(a.undoes, a.write.before)
-	if seen.unsaved && result.kind != File { // an editor cannot be asked to drop a buffer, so only the disk changes
+	result, clean, err := p.undoAll(ctx, a.undoes, now)
+	if err == nil && seen.unsaved && result.kind != File { // an editor cannot be asked to drop a buffer, so only the disk changes
 		now, a.inBuffer, a.write.before = seen.disk, false, seen.disk.state()
-		_, cleanOnDisk := undoAll(a.undoes, a.write.before)
+		var cleanOnDisk bool
+		_, cleanOnDisk, err = p.undoAll(ctx, a.undoes, now)
 		clean = clean && cleanOnDisk
 	}
 	if a.write.after = result; a.inBuffer {
@@ -115,8 +139,10 @@ func (p *plan) judge(a *action, seen observation) (now Content) {
 		a.Problem = "it exists only as unsaved text in the editor; close it there without saving"
 	case !clean && !p.force:
 		a.Problem, a.Conflict = conflictReason(seen), true
+	case a.writes() && a.sharedWithAnotherCommand() && !p.force && !p.named:
+		a.Problem, a.Conflict = "another command was running when it changed, so the change may be that one's; name the file to restore it", true
 	}
-	return now
+	return now, err
 }
 
 func conflictReason(seen observation) string {
@@ -126,7 +152,7 @@ func conflictReason(seen observation) string {
 	case seen.disk.Kind == Absent:
 		return "it has been deleted since"
 	}
-	return "it has been changed since"
+	return "it has been changed since, in the same place"
 }
 
 func (p *plan) describe(a *action, now, result Content) {
@@ -207,7 +233,7 @@ func (p *plan) outcome() *Outcome {
 			shown, paths = append(shown, a), append(paths, a.Path)
 		}
 	}
-	outcome, parents := &Outcome{}, parentsOf(paths)
+	outcome, parents := &Outcome{Obstacle: p.obstacle}, parentsOf(paths)
 	for _, a := range shown {
 		if a.Problem != "" || !parents[a.Path] || !onlyFolder(a.write.before, a.write.after) {
 			outcome.Files = append(outcome.Files, a.FileOutcome)

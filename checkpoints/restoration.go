@@ -9,17 +9,30 @@ import (
 	"hermes-acp/internal/sqlitedb"
 )
 
+// restoreKind says what asked for a restore. Its values are stored.
+type restoreKind int
+
+const (
+	rollbackKind restoreKind = iota
+	redoKind
+	rejectKind
+)
+
 // restoration carries out a plan between two transactions. A crash between them needs no repair:
 // the first has saved all that may be lost, and undoing a step twice is the same as undoing it once.
 type restoration struct {
 	plan
 	session  string
+	kind     restoreKind
 	reverses int64 // the restore that this one redoes, or 0
 	id       int64
 	started  time.Time
 }
 
 func (r *restoration) execute(ctx context.Context, steps []step) (*Outcome, error) {
+	if err := r.store.foldSteps(ctx); err != nil {
+		return nil, err
+	}
 	r.batch, r.started = r.store.newBatch(), time.Now()
 	defer r.batch.close()
 	if err := r.build(ctx, steps); err != nil {
@@ -31,7 +44,12 @@ func (r *restoration) execute(ctx context.Context, steps []step) (*Outcome, erro
 	r.apply(ctx)
 	outcome := r.outcome()
 	// Files have changed by now, so the record is completed even after a cancel.
-	err := r.store.db.Write(context.WithoutCancel(ctx), func(tx *sqlitedb.Tx) error { return r.finish(tx, outcome.Complete()) })
+	ctx = context.WithoutCancel(ctx)
+	defer r.store.Announce()
+	err := r.store.db.Write(ctx, func(tx *sqlitedb.Tx) error { return r.finish(tx, outcome.Complete()) })
+	if err == nil {
+		err = r.updateReview(ctx)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("files were changed, but that could not be recorded; repeat the command to finish: %w", err)
 	}
@@ -44,7 +62,7 @@ func (r *restoration) execute(ctx context.Context, steps []step) (*Outcome, erro
 // begin records every write that is about to be made.
 func (r *restoration) begin(tx *sqlitedb.Tx) error {
 	err := tx.QueryRow(`INSERT INTO restores (session, time, kind) VALUES (?, ?, ?) RETURNING id`,
-		r.session, r.started.UnixMicro(), r.reverses != 0).Scan(&r.id)
+		r.session, r.started.UnixMicro(), r.kind).Scan(&r.id)
 	if err != nil {
 		return err
 	}
@@ -52,7 +70,7 @@ func (r *restoration) begin(tx *sqlitedb.Tx) error {
 		if !a.writes() {
 			continue
 		}
-		a.write.restore = r.id
+		a.write.restore, a.write.repo = r.id, r.repos.of(a.Path)
 		if err := a.write.insert(tx); err != nil {
 			return err
 		}

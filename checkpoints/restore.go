@@ -34,7 +34,7 @@ func (s *Store) Preview(ctx context.Context, request Restore) (*Outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	plan := &plan{store: s, force: request.Force, editor: request.Editor}
+	plan := s.planFor(request)
 	if err := plan.build(ctx, steps); err != nil {
 		return nil, err
 	}
@@ -53,13 +53,36 @@ func (s *Store) Restore(ctx context.Context, request Restore) (*Outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	run := &restoration{plan: plan{store: s, force: request.Force, editor: request.Editor}, session: request.Session}
+	run := &restoration{plan: s.planFor(request), session: request.Session, kind: rollbackKind}
 	return run.execute(ctx, steps)
+}
+
+func (s *Store) planFor(request Restore) plan {
+	p := s.newPlan(request.Force, request.Editor)
+	p.named = request.Path != ""
+	return p
 }
 
 // Redo reverses the session's last restore that is not yet redone, by the same rules as Restore.
 // A restore that changed no file and has no attachment is passed over.
 func (s *Store) Redo(ctx context.Context, session string, force bool, editor Editor) (*Outcome, error) {
+	return s.reverse(ctx, session, rollbackKind, s.newPlan(force, editor))
+}
+
+// CanRedo reports whether the session has a restore to reverse.
+func (s *Store) CanRedo(ctx context.Context, session string) (bool, error) {
+	return s.canReverse(ctx, session, rollbackKind)
+}
+
+const reversible = `FROM restores WHERE session = ? AND kind = ? AND NOT redone
+	AND (attachment IS NOT NULL OR EXISTS (SELECT 1 FROM steps WHERE restore = restores.id))`
+
+func (s *Store) canReverse(ctx context.Context, session string, kind restoreKind) (can bool, err error) {
+	err = queryRow(ctx, s.db, []any{&can}, `SELECT EXISTS (SELECT 1 `+reversible+`)`, session, kind)
+	return can, err
+}
+
+func (s *Store) reverse(ctx context.Context, session string, kind restoreKind, plan plan) (*Outcome, error) {
 	unlock, err := s.lockRestores(ctx)
 	if err != nil {
 		return nil, err
@@ -67,10 +90,7 @@ func (s *Store) Redo(ctx context.Context, session string, force bool, editor Edi
 	defer unlock()
 	var id, micros int64
 	var attachment []byte
-	err = queryRow(ctx, s.db, []any{&id, &micros, &attachment}, `SELECT id, time, attachment FROM restores
-		WHERE session = ? AND kind = 0 AND NOT redone
-			AND (attachment IS NOT NULL OR EXISTS (SELECT 1 FROM steps WHERE restore = restores.id))
-		ORDER BY id DESC LIMIT 1`, session)
+	err = queryRow(ctx, s.db, []any{&id, &micros, &attachment}, `SELECT id, time, attachment `+reversible+` ORDER BY id DESC LIMIT 1`, session, kind)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, ErrNothingToRedo
 	} else if err != nil {
@@ -80,7 +100,7 @@ func (s *Store) Redo(ctx context.Context, session string, force bool, editor Edi
 	if err != nil {
 		return nil, err
 	}
-	run := &restoration{plan: plan{store: s, force: force, editor: editor}, session: session, reverses: id}
+	run := &restoration{plan: plan, session: session, kind: redoKind, reverses: id}
 	outcome, err := run.execute(ctx, steps)
 	if err != nil {
 		return nil, err

@@ -1,25 +1,102 @@
 package checkpoints
 
-import "slices"
+import (
+	"context"
+	"slices"
 
-// undo takes one step back from now. If that would lose a change made since the step,
-// clean is false and result is what force would give.
-func undo(before, after, now state) (result state, clean bool) {
-	result = before
-	if now.kind == before.kind && now.kind == after.kind && now.mode != after.mode {
-		result.mode = now.mode // a chmod since the step is the user's
+	"hermes-acp/internal/linediff"
+)
+
+// undoAll takes the steps of one path back from now, newest first. If that would
+// lose a change made since, clean is false and result is what force would give.
+func (p *plan) undoAll(ctx context.Context, steps []step, now Content) (result state, clean bool, err error) {
+	start := now.state()
+	result, clean = start, true
+	for len(steps) > 0 {
+		last := len(steps) - 1
+		before, after := steps[last].before, steps[last].after
+		// Finding before means that the write never landed, or has been taken back already.
+		if result.matches(after) || result.matches(before) {
+			result, steps = withMode(before, before, after, result), steps[:last]
+			continue
+		}
+		// Steps that act as one are merged as one: what they changed and changed back is no conflict.
+		for last > 0 && steps[last-1].after.is(before) {
+			last, before = last-1, steps[last-1].before
+		}
+		steps = steps[:last]
+		current := now
+		if result != start {
+			if current, err = p.load(ctx, result); err != nil {
+				return result, false, err
+			}
+		}
+		merged, ok, err := p.merge(ctx, before, after, current)
+		if err != nil {
+			return result, false, err
+		}
+		result, clean = withMode(merged, before, after, result), clean && ok
 	}
-	// Finding before means that the write never landed, or has been taken back already.
-	return result, now.matches(after) || now.matches(before)
+	return result, clean || result.matches(start), nil
 }
 
-// undoAll takes the steps of one path back, newest first.
-func undoAll(steps []step, now state) (result state, clean bool) {
-	result, clean = now, true
-	for _, s := range slices.Backward(steps) {
-		var ok bool
-		result, ok = undo(s.before, s.after, result)
-		clean = clean && ok
+// withMode gives a result the mode from before a step, unless the user has changed it since.
+func withMode(result, before, after, now state) state {
+	if result.kind == before.kind {
+		result.mode = before.mode
 	}
-	return result, clean || result.matches(now)
+	if now.kind == result.kind && now.kind == after.kind && now.mode != after.mode {
+		result.mode = now.mode
+	}
+	return result
+}
+
+// merge reverses a change in a file that has been edited since.
+func (p *plan) merge(ctx context.Context, before, after state, now Content) (result state, clean bool, err error) {
+	if before.matches(after) { // only the mode changed, or nothing in the end
+		return now.state(), true, nil
+	}
+	if now.state().matches(before) {
+		return before, true, nil
+	}
+	if before.kind != File || after.kind != File || now.Kind != File {
+		return before, false, nil
+	}
+	versions := []text{decodeText(now)}
+	for _, s := range []state{before, after} {
+		content, err := p.load(ctx, s)
+		if err != nil {
+			return before, false, err
+		}
+		versions = append(versions, decodeText(content))
+	}
+	if slices.ContainsFunc(versions, func(t text) bool { return !t.isText }) {
+		return before, false, nil
+	}
+	current, old, written := versions[0], versions[1], versions[2]
+	lines, clean := linediff.Merge(written.lines, current.lines, old.lines)
+	if current.format == written.format {
+		current.format = old.format
+	}
+	if merged, err := current.encode(lines); err == nil {
+		return p.hold(merged), clean, nil
+	}
+	return before, false, nil
+}
+
+// hold keeps a content that is not in the store yet, and returns its state.
+func (p *plan) hold(content Content) state {
+	if p.held == nil {
+		p.held = map[digest][]byte{}
+	}
+	s := content.state()
+	p.held[s.hash] = content.Data
+	return s
+}
+
+func (p *plan) load(ctx context.Context, s state) (Content, error) {
+	if data, ok := p.held[s.hash]; ok {
+		return Content{Kind: s.kind, Mode: s.mode, Data: data}, nil
+	}
+	return p.store.blobs.load(ctx, s)
 }

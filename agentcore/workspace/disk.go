@@ -19,8 +19,8 @@ func (f *File) writeDisk(to version) error {
 	case !f.shared:
 		return durable.WriteFile(f.Path, to.content.Data, to.content.Mode)
 	}
-	if err := overwrite(f.Path, to.content.Data); err != nil {
-		return errors.Join(err, overwrite(f.Path, f.disk.Data))
+	if err := durable.Overwrite(f.Path, to.content.Data); err != nil {
+		return errors.Join(err, durable.Overwrite(f.Path, f.disk.Data))
 	}
 	return nil
 }
@@ -50,17 +50,4 @@ func create(path string, to version) error {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil
-}
-
-// overwrite writes in place. It truncates last, so that the old content still
-// has its blocks to go back to when the disk is full.
-func overwrite(path string, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(data); err == nil {
-		err = errors.Join(file.Truncate(int64(len(data))), file.Sync())
-	}
-	return errors.Join(err, file.Close())
 }

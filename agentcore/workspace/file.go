@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"hermes-acp/checkpoints"
+	"hermes-acp/internal/durable"
 	"hermes-acp/internal/fspath"
 	"hermes-acp/internal/textfile"
 )
@@ -68,7 +69,7 @@ func (f *File) readDisk() error {
 	}
 	content, err := checkpoints.ReadContent(f.Path)
 	f.setDisk(content)
-	f.shared = isShared(f.Path, info)
+	f.shared = durable.IsShared(f.Path, info)
 	return err
 }
 

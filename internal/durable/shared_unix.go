@@ -1,6 +1,6 @@
 //go:build unix
 
-package workspace
+package durable
 
 import (
 	"io/fs"
@@ -8,9 +8,9 @@ import (
 	"syscall"
 )
 
-// isShared reports whether a file has other names, or an owner whom we could
+// IsShared reports whether a file has other names, or an owner whom we could
 // not give a replacement.
-func isShared(_ string, info fs.FileInfo) bool {
+func IsShared(_ string, info fs.FileInfo) bool {
 	stat, user := info.Sys().(*syscall.Stat_t), os.Geteuid()
 	return stat.Nlink > 1 || user != 0 && int(stat.Uid) != user
 }

@@ -1,4 +1,4 @@
-package workspace
+package durable
 
 import (
 	"io/fs"
@@ -6,8 +6,8 @@ import (
 	"syscall"
 )
 
-// isShared reports whether a file has other names.
-func isShared(path string, _ fs.FileInfo) bool {
+// IsShared reports whether a file has other names.
+func IsShared(path string, _ fs.FileInfo) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false

@@ -1,0 +1,165 @@
+package agentcore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hermes-acp/agentcore/event"
+	"hermes-acp/checkpoints"
+	"hermes-acp/internal/fspath"
+	"hermes-acp/internal/markdown"
+)
+
+const (
+	// A listing shows this much of the pending changes; /review PATH shows a file's own.
+	maxReviewedFiles = 10
+	maxReviewedHunks = 30
+	maxHunkLines     = 40
+)
+
+func init() {
+	declareCommand(command{
+		name: "review", hint: "[PATH] | accept|reject [PATH[:HUNK]] [-- REASON] | undo",
+		description: "List the agent's pending changes, and keep or drop them",
+		run:         reviewCommand,
+	})
+}
+
+func reviewCommand(ctx context.Context, s *Session, call *commandCall) error {
+	review, err := s.Review(ctx)
+	if err != nil {
+		return err
+	}
+	verb, rest := cutWord(call.args)
+	target, reason, _ := strings.Cut(" "+rest+" ", " -- ")
+	selection := parseSelection(unquote(strings.TrimSpace(target)))
+	var settled *checkpoints.Settled
+	switch verb {
+	case "accept":
+		settled, err = review.Accept(ctx, selection)
+	case "reject":
+		settled, err = review.Reject(ctx, selection, reason)
+	case "undo":
+		settled, err = review.Undo(ctx)
+	default:
+		return s.listPending(ctx, review, unquote(call.args))
+	}
+	if errors.Is(err, checkpoints.ErrStaleHunk) {
+		return fmt.Errorf("%w. /review lists the hunks as they are now.", err)
+	} else if err != nil {
+		return err
+	}
+	return s.describeSettled(verb, settled)
+}
+
+// parseSelection splits PATH:HUNK. A path may have colons of its own.
+func parseSelection(target string) checkpoints.Selection {
+	if i := strings.LastIndex(target, ":"); i > 0 && checkpoints.IsHunkID(target[i+1:]) {
+		return checkpoints.Selection{Path: target[:i], Hunks: []string{target[i+1:]}}
+	}
+	return checkpoints.Selection{Path: target}
+}
+
+func (s *Session) describeSettled(verb string, settled *checkpoints.Settled) error {
+	var done, left []string
+	for _, file := range settled.Files {
+		name := markdown.Code(s.workspace.Display(file.Path))
+		switch {
+		case file.Problem != "":
+			left = append(left, name+": "+markdown.Escape(file.Problem))
+		case len(file.Hunks) > 0:
+			done = append(done, name+", "+count(len(file.Hunks), "hunk"))
+		default:
+			done = append(done, name)
+		}
+	}
+	var text strings.Builder
+	writeList(&text, map[string]string{"accept": "Accepted:", "reject": "Rejected:", "undo": "Pending again:"}[verb], done)
+	writeList(&text, "Left alone:", left)
+	if len(settled.Files) == 0 {
+		text.WriteString("Nothing is pending there. `/review` lists what is.")
+	} else if verb == "reject" && len(done) > 0 {
+		text.WriteString("`/review undo` reverses this.")
+	}
+	s.show(event.Text(text.String()))
+	if len(left) > 0 {
+		return errShown
+	}
+	return nil
+}
+
+func (s *Session) listPending(ctx context.Context, review *Review, path string) error {
+	files, err := review.Files(ctx)
+	if err != nil {
+		return err
+	}
+	hunksLeft := maxReviewedHunks
+	if path != "" {
+		within := s.workspace.Abs(path)
+		files = slices.DeleteFunc(files, func(f checkpoints.PendingFile) bool { return !fspath.Within(within, f.Path) })
+		hunksLeft *= 10
+	}
+	if len(files) == 0 {
+		s.say("Nothing is pending.")
+		return nil
+	}
+	s.say("Pending in %s:\n\n", count(len(files), "file"))
+	var brief []string
+	for i, file := range files {
+		if i >= maxReviewedFiles || hunksLeft <= 0 {
+			brief = append(brief, s.pendingHeading(file))
+			continue
+		}
+		if file, err = review.File(ctx, file.Path, nil); err != nil {
+			return err
+		}
+		s.say("**%s**\n\n", s.pendingHeading(file))
+		hunksLeft -= s.listHunks(file, hunksLeft)
+	}
+	var text strings.Builder
+	writeList(&text, "Also pending (`/review PATH` shows one):", brief)
+	s.say("%s`/review accept` or `/review reject` settles everything, a `PATH` or one `PATH:HUNK`. Add `-- REASON` to tell the model why.", text.String())
+	return nil
+}
+
+func (s *Session) pendingHeading(file checkpoints.PendingFile) string {
+	heading := markdown.Code(s.workspace.Display(file.Path)) + lineCounts(file.Added, file.Removed)
+	switch {
+	case file.Created:
+		heading += " (new)"
+	case file.Deleted:
+		heading += " (deleted)"
+	}
+	if file.Withheld != "" {
+		heading += " (not shown: " + file.Withheld + ")"
+	}
+	return heading
+}
+
+// listHunks shows at most limit of a file's hunks, and returns how many it did.
+func (s *Session) listHunks(file checkpoints.PendingFile, limit int) int {
+	const maxLineBytes = 400
+	shown := file.Hunks[:min(len(file.Hunks), limit)]
+	for _, hunk := range shown {
+		lines := hunkLines(hunk)
+		if more := len(lines) - maxHunkLines; more > 0 {
+			lines = append(lines[:maxHunkLines], "… "+count(more, "more line"))
+		}
+		for i, line := range lines {
+			if len(line) > maxLineBytes {
+				lines[i] = strings.ToValidUTF8(line[:maxLineBytes], "") + "…"
+			}
+		}
+		if len(lines) > 0 {
+			name := markdown.Code(s.workspace.Display(file.Path) + ":" + hunk.ID)
+			s.say("%s at line %d\n\n%s\n\n", name, hunk.NewStart+1, markdown.Fence("diff", strings.Join(lines, "\n")))
+		}
+	}
+	if more := len(file.Hunks) - len(shown); more > 0 {
+		s.say("…and %s.\n\n", count(more, "more hunk"))
+	}
+	return len(shown)
+}

@@ -1,0 +1,206 @@
+package agentcore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hermes-acp/agentcore/approval"
+	"hermes-acp/agentcore/workspace"
+	"hermes-acp/checkpoints"
+	"hermes-acp/internal/fspath"
+)
+
+// Review lists and settles the pending changes in a workspace, whichever
+// session or process made them. It never waits for a running turn.
+type Review struct {
+	agent     *Agent
+	store     *checkpoints.Store
+	roots     []string
+	workspace *workspace.Workspace
+	buffers   workspace.Buffers
+	// owner names the rejects that Undo reverses.
+	owner string
+}
+
+// Review returns the review of some folders, for a front end that has no session.
+func (a *Agent) Review(ctx context.Context, roots []string, buffers workspace.Buffers) (*Review, error) {
+	return a.review(ctx, "folder "+roots[0], roots, workspace.New(roots, buffers), buffers)
+}
+
+// Review returns the review of the session's workspace.
+func (s *Session) Review(ctx context.Context) (*Review, error) {
+	return s.agent.review(ctx, s.id, s.roots, s.workspace, s.front)
+}
+
+func (a *Agent) review(ctx context.Context, owner string, roots []string, ws *workspace.Workspace, buffers workspace.Buffers) (*Review, error) {
+	store, err := a.checkpoints.get(ctx)
+	r := &Review{agent: a, store: store, workspace: ws, buffers: buffers, owner: owner}
+	for _, root := range roots {
+		r.roots = append(r.roots, fspath.Resolve(root))
+	}
+	return r, err
+}
+
+// Watch calls changed whenever checkpoints or review move in any process,
+// until ctx ends. It returns at once.
+func (a *Agent) Watch(ctx context.Context, changed func()) error {
+	dir, err := a.checkpointDir()
+	if err != nil {
+		return err
+	}
+	return checkpoints.Watch(ctx, dir, changed)
+}
+
+// Saved records that the user saved a file, so that it is not laid to a command that is running.
+func (a *Agent) Saved(ctx context.Context, path string) error {
+	store, err := a.checkpoints.get(ctx)
+	if err != nil {
+		return err
+	}
+	return store.Saved(fspath.Resolve(path))
+}
+
+func (r *Review) pending(ctx context.Context) checkpoints.Review {
+	return checkpoints.Review{
+		Store: r.store, Roots: r.roots, Session: r.owner,
+		Editor: newSparingEditor(ctx, r.agent.home, r.workspace, r.buffers),
+		Secret: func(path string) bool { return approval.Unreadable(r.agent.home, path) },
+	}
+}
+
+// stored spells a path as checkpoints do. The last element may itself be a link that is pending.
+func (r *Review) stored(path string) string {
+	if path == "" {
+		return ""
+	}
+	if path = r.workspace.Abs(path); r.isRoot(path) {
+		return fspath.Resolve(path)
+	}
+	return resolveParent(path)
+}
+
+func (r *Review) isRoot(path string) bool { return slices.Contains(r.roots, fspath.Resolve(path)) }
+
+// Files lists the files with pending changes, without their lines.
+func (r *Review) Files(ctx context.Context) ([]checkpoints.PendingFile, error) {
+	files, err := r.pending(ctx).Files(ctx)
+	for i := range files {
+		files[i].Path, _ = r.workspace.EditorPath(files[i].Path)
+	}
+	return files, err
+}
+
+// File returns a file's pending hunks. Text, unless nil, is its buffer as it is now.
+func (r *Review) File(ctx context.Context, path string, text *string) (checkpoints.PendingFile, error) {
+	file, err := r.pending(ctx).File(ctx, r.stored(path), text)
+	file.Path = path
+	return file, err
+}
+
+// CanUndo reports whether there is a reject for Undo to reverse.
+func (r *Review) CanUndo(ctx context.Context) (bool, error) { return r.pending(ctx).CanUndo(ctx) }
+
+// Accept keeps the selected changes.
+func (r *Review) Accept(ctx context.Context, selection checkpoints.Selection) (*checkpoints.Settled, error) {
+	selection, err := r.resolve(selection)
+	if err != nil {
+		return nil, err
+	}
+	settled, err := r.pending(ctx).Accept(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	return r.tell(settled, func(file checkpoints.SettledFile) string {
+		if !file.Altered {
+			return ""
+		}
+		return r.workspace.Display(file.Path)
+	}, alteredNote)
+}
+
+// Reject reverses the selected changes, and tells the models that made them.
+func (r *Review) Reject(ctx context.Context, selection checkpoints.Selection, reason string) (*checkpoints.Settled, error) {
+	selection, err := r.resolve(selection)
+	if err != nil {
+		return nil, err
+	}
+	settled, err := r.pending(ctx).Reject(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	heading := "The user reviewed your edits and rejected these, which are now undone. Do not make them again unless asked."
+	if reason = strings.TrimSpace(reason); reason != "" {
+		heading += " Their reason: " + reason
+	}
+	return r.tell(settled, r.describeRejected, heading)
+}
+
+// Undo reverses the last reject.
+func (r *Review) Undo(ctx context.Context) (*checkpoints.Settled, error) {
+	settled, err := r.pending(ctx).Undo(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.tell(settled, func(file checkpoints.SettledFile) string { return r.workspace.Display(file.Path) },
+		"The user took back a rejection, so your edits are in place again in:")
+}
+
+func (r *Review) resolve(selection checkpoints.Selection) (checkpoints.Selection, error) {
+	if selection.Hunks != nil && (selection.Path == "" || len(selection.Hunks) == 0) {
+		return selection, fmt.Errorf("%w: name a file and at least one of its hunks, or no hunks for all of them", ErrBadRequest)
+	}
+	selection.Path = r.stored(selection.Path)
+	return selection, nil
+}
+
+const alteredNote = "The user has edited your changes in these files. Keep their version, and read each file before you change it again:"
+
+// tell leaves a note for each session whose changes were settled, and spells the paths for the editor.
+func (r *Review) tell(settled *checkpoints.Settled, describe func(checkpoints.SettledFile) string, heading string) (*checkpoints.Settled, error) {
+	bySession := map[string][]string{}
+	for i, file := range settled.Files {
+		settled.Files[i].Path, _ = r.workspace.EditorPath(file.Path)
+		if text := describe(file); file.Problem == "" && text != "" {
+			for _, session := range file.Sessions {
+				bySession[session] = append(bySession[session], text)
+			}
+		}
+	}
+	var err error
+	for session, lines := range bySession {
+		if more := len(lines) - maxListedPaths; more > 0 {
+			lines = append(lines[:maxListedPaths], "and "+count(more, "more file"))
+		}
+		err = errors.Join(err, r.store.AddNote(session, heading+"\n"+strings.Join(lines, "\n")))
+	}
+	return settled, err
+}
+
+// describeRejected quotes enough of each hunk for the model to know it.
+func (r *Review) describeRejected(file checkpoints.SettledFile) string {
+	const maxHunks, maxLines = 5, 6
+	text := r.workspace.Display(file.Path) + ", " + count(len(file.Hunks), "hunk")
+	for _, hunk := range file.Hunks[:min(len(file.Hunks), maxHunks)] {
+		if lines := hunkLines(hunk); len(lines) > 0 {
+			text += fmt.Sprintf("\n  at line %d:", hunk.NewStart+1)
+			for _, line := range lines[:min(len(lines), maxLines)] {
+				text += "\n  " + line[:1] + headline(line[1:])
+			}
+		}
+	}
+	return text
+}
+
+// hunkLines returns a hunk as the lines of a unified diff, without their endings.
+func hunkLines(hunk checkpoints.Hunk) (lines []string) {
+	for _, line := range hunk.Removed {
+		lines = append(lines, "-"+strings.TrimSuffix(line, "\n"))
+	}
+	for _, line := range hunk.Added {
+		lines = append(lines, "+"+strings.TrimSuffix(line, "\n"))
+	}
+	return lines
+}
