@@ -25,6 +25,8 @@ type Rollback struct {
 	Force bool
 	// Preview works out the result and writes nothing.
 	Preview bool
+	// Resend says that the caller will send the prompt again, so it is not handed back to the user.
+	Resend bool
 }
 
 // Restored is what a rollback or redo did, or would do.
@@ -110,7 +112,7 @@ func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
 	ctx = s.agent.ctx
 	defer store.Announce()
 	if result.ChatTurns > 0 {
-		if err = s.rewindChat(ctx, store, result); err != nil {
+		if err = s.rewindChat(ctx, store, result, r.Resend); err != nil {
 			err = fmt.Errorf("The files were restored, but the conversation could not be taken back: %w", err)
 		}
 	}
@@ -137,14 +139,17 @@ func (s *Session) restoreRequest(r Rollback, turns Timeline) (checkpoints.Restor
 	return request, fmt.Errorf("Those turns did not change %s. /rollback lists what each one changed.", r.Path)
 }
 
-func (s *Session) rewindChat(ctx context.Context, store *checkpoints.Store, result *Restored) (err error) {
+func (s *Session) rewindChat(ctx context.Context, store *checkpoints.Store, result *Restored, resend bool) (err error) {
 	leaving := result.Turns.inChat()
 	removed := removedChat{Version: removedChatVersion, Position: leaving[len(leaving)-1].position, Checkpoints: leaving.checkpointIDs()}
 	if removed.Messages, err = s.history.rewind(ctx, removed.Position); err != nil {
 		return err
 	}
 	s.sharePrompts()
-	rewound := event.Rewound{Prompt: result.Prompt}
+	var rewound event.Rewound
+	if !resend {
+		rewound.Prompt = result.Prompt
+	}
 	for _, turn := range leaving {
 		rewound.TurnIDs = append(rewound.TurnIDs, turn.ID)
 	}
