@@ -48,6 +48,7 @@ func (r *request) initialize(params sdk.InitializeRequest) (sdk.InitializeRespon
 				AdditionalDirectories: &sdk.SessionAdditionalDirectoriesCapabilities{},
 				Close:                 &sdk.SessionCloseCapabilities{},
 				Delete:                &sdk.SessionDeleteCapabilities{},
+				Fork:                  &sdk.SessionForkCapabilities{},
 				List:                  &sdk.SessionListCapabilities{},
 				Resume:                &sdk.SessionResumeCapabilities{},
 				Title:                 &sdk.SessionTitleCapabilities{},

@@ -3,6 +3,7 @@ package checkpoints
 import (
 	"context"
 
+	"hermes-acp/internal/linediff"
 	"hermes-acp/internal/sqlitedb"
 )
 
@@ -56,13 +57,22 @@ func (r *restoration) park(ctx context.Context, l *ledger, e *entry, write step)
 }
 
 func (r *restoration) unpark(ctx context.Context, l *ledger, live *entry, old entry, write step) {
+	l.followTo(ctx, &old, write.after)
 	if live == nil {
-		l.followTo(ctx, l.track(old), write.after)
+		l.track(old)
 		return
 	}
-	// Other changes are pending here too, so what came back joins them.
-	if l.followTo(ctx, live, write.before); live.settled() {
-		live.base = write.before
+	l.followTo(ctx, live, write.before)
+	l.followTo(ctx, live, write.after)
+	// Other changes are pending here too, so the accepted text must lack both.
+	liveBase, now, liveErr := live.texts(ctx, l.load)
+	oldBase, _, oldErr := old.texts(ctx, l.load)
+	live.base, live.since = old.base, min(live.since, old.since)
+	if liveErr != nil || oldErr != nil || !now.isText || !liveBase.isText || !oldBase.isText || oldBase.Kind != File {
+		return
 	}
-	live.seen, live.since = write.after, min(live.since, old.since)
+	lines, _ := linediff.Merge(now.lines, liveBase.linesFor(now), oldBase.linesFor(now))
+	if merged, err := l.keep(ctx, now.withLines(lines)); err == nil {
+		live.base = merged
+	}
 }

@@ -10,6 +10,14 @@ import (
 // undoAll takes the steps of one path back from now, newest first. If that would
 // lose a change made since, clean is false and result is what force would give.
 func (p *plan) undoAll(ctx context.Context, steps []step, now Content) (result state, clean bool, err error) {
+	if result, clean, err = p.undoEach(ctx, steps, now, false); clean || err != nil || len(steps) == 1 {
+		return result, clean, err
+	}
+	// What a run of steps changed and changed back is no conflict.
+	return p.undoEach(ctx, steps, now, true)
+}
+
+func (p *plan) undoEach(ctx context.Context, steps []step, now Content, joinRuns bool) (result state, clean bool, err error) {
 	start := now.state()
 	result, clean = start, true
 	for len(steps) > 0 {
@@ -20,8 +28,7 @@ func (p *plan) undoAll(ctx context.Context, steps []step, now Content) (result s
 			result, steps = withMode(before, before, after, result), steps[:last]
 			continue
 		}
-		// Steps that act as one are merged as one: what they changed and changed back is no conflict.
-		for last > 0 && steps[last-1].after.is(before) {
+		for joinRuns && last > 0 && steps[last-1].after.is(before) {
 			last, before = last-1, steps[last-1].before
 		}
 		steps = steps[:last]

@@ -33,3 +33,12 @@ func TestTheGitDiffLeavesOutSecrets(t *testing.T) {
 	acptest.Contains(t, result.Diff, "+three")
 	acptest.Lacks(t, result.Diff, "KEY")
 }
+
+func TestTheModelLearnsOnlyTheErrorsThatItsEditBrought(t *testing.T) {
+	t.Parallel()
+	r := startReviewing(t, acptest.Extended())
+	r.Write("a.txt", numbered(map[int]string{30: "old BUG"}))
+	r.session.Prompt("Edit", replaceLine(2, "two\nnew BUG"), finished)
+	acptest.Contains(t, r.lastRequest().Last().Text, "1 new error", "a.txt:3: new BUG")
+	acptest.Lacks(t, r.lastRequest().Last().Text, "old BUG")
+}

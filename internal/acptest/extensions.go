@@ -1,8 +1,12 @@
 package acptest
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/coder/acp-go-sdk"
 )
@@ -39,4 +43,25 @@ func (h *HeldApproval) ChooseWith(id string, extra map[string]any) {
 		Outcome: acp.NewRequestPermissionOutcomeSelected(acp.PermissionOptionId(id)),
 		Meta:    acp.Meta{"hermes": encode(extra)},
 	})
+}
+
+// HandleExtensionMethod answers as an editor whose language server finds an error in every line that says BUG.
+func (c client) HandleExtensionMethod(_ context.Context, method string, params json.RawMessage) (any, error) {
+	if method == "_hermes/unsaved" {
+		c.editor.buffers.mu.Lock()
+		defer c.editor.buffers.mu.Unlock()
+		return map[string]any{"paths": slices.Collect(maps.Keys(c.editor.buffers.texts))}, nil
+	}
+	var request struct{ Paths []string }
+	err := json.Unmarshal(params, &request)
+	var found []map[string]any
+	for _, path := range request.Paths {
+		text, _ := os.ReadFile(path) // A file that is yet to be made has no errors.
+		for i, line := range strings.Split(string(text), "\n") {
+			if strings.Contains(line, "BUG") {
+				found = append(found, map[string]any{"path": path, "line": i + 1, "message": line})
+			}
+		}
+	}
+	return map[string]any{"diagnostics": found}, err
 }
