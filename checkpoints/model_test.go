@@ -32,18 +32,19 @@ type truth struct{ now, accepted [modelFiles]slots }
 type modelStep struct {
 	turn, file, slot int
 	before, after    string
-	undone           bool
+	approved, undone bool
 }
 
 type game struct {
 	project
 	truth
-	random *rand.Rand
-	review Review
-	steps  []*modelStep
-	turns  int
-	values int
-	log    []string
+	random    *rand.Rand
+	review    Review
+	steps     []*modelStep
+	turns     int
+	values    int
+	log       []string
+	eitherWay bool
 }
 
 func fileName(file int) string { return fmt.Sprint("f", file) }
@@ -92,10 +93,9 @@ func (g *game) agentTurn() {
 	g.turns++
 	recorder := g.store.Begin(Turn{ID: fmt.Sprint("t", g.turns), Session: "s", Roots: []string{g.dir}})
 	for range 1 + g.random.IntN(3) {
-		way := g.random.IntN(4)
-		approved := way == 0
+		approved := g.random.IntN(4) == 0
 		s := g.change(approved)
-		g.steps = append(g.steps, s)
+		s.approved, g.steps = approved, append(g.steps, s)
 		g.note("turn %d, approved %v: %d.%d = %q", s.turn, approved, s.file, s.slot, s.after)
 		name, text := fileName(s.file), g.now[s.file].text()
 		before, err := ReadContent(g.path(name))
@@ -168,7 +168,7 @@ func (g *game) rollBack() {
 	for file := range modelFiles {
 		steps, clean := g.undoInModel(file, first)
 		conflict := slices.ContainsFunc(outcome.Files, func(f FileOutcome) bool { return f.Path == g.path(fileName(file)) && f.Conflict })
-		if want := !clean && !force && g.now[file] != before.now[file]; conflict != want {
+		if want := !clean && !force && g.now[file] != before.now[file]; conflict != want && !g.eitherWay {
 			g.Fatalf("conflict in file %d is %v, want %v", file, conflict, want)
 		}
 		if conflict {
@@ -191,30 +191,37 @@ func (g *game) rollBack() {
 }
 
 func (g *game) undoInModel(file, firstTurn int) (steps []*modelStep, clean bool) {
-	clean = true
+	start, conflicts := g.now[file], []int{}
 	for _, s := range slices.Backward(g.steps) {
 		if value := &g.now[file][s.slot]; s.file == file && s.turn >= firstTurn && !s.undone {
-			clean = clean && (*value == s.after || *value == s.before)
+			if *value != s.after && *value != s.before {
+				conflicts = append(conflicts, s.slot)
+			}
 			*value, steps = s.before, append(steps, s)
 		}
 	}
-	return steps, clean
+	// A slot that is already as it should be may or may not be seen as a conflict.
+	g.eitherWay = len(conflicts) > 0 && !slices.ContainsFunc(conflicts, func(slot int) bool { return start[slot] != g.now[file][slot] })
+	return steps, len(conflicts) == 0
 }
 
-// followRollback moves what is accepted: a rollback makes nothing newly pending, and
-// clears a file altogether only if it leaves no earlier change unreviewed.
+// followRollback learns what is accepted now. A rollback may make nothing newly
+// pending, and must leave pending what an earlier turn did and it did not touch.
 func (g *game) followRollback(file, firstTurn int, before truth) {
-	for slot := range modelSlots {
-		if before.accepted[file][slot] == before.now[file][slot] {
-			g.accepted[file][slot] = g.now[file][slot]
-		}
-	}
 	pending, err := g.review.File(g.Context(), g.path(fileName(file)), nil)
 	g.check(err)
-	if len(pending.Hunks) == 0 && !slices.ContainsFunc(g.steps, func(s *modelStep) bool {
-		return s.file == file && s.turn < firstTurn && !s.undone && s.after == before.now[file][s.slot] && s.after != before.accepted[file][s.slot]
-	}) {
-		g.accepted[file] = g.now[file]
+	g.accepted[file] = g.now[file]
+	for slot := range modelSlots {
+		if _, rest, ok := strings.Cut(pending.Base, fmt.Sprintf("above %d\n", slot)); ok {
+			g.accepted[file][slot], _, _ = strings.Cut(rest, "below")
+		}
+		now, was, is := g.now[file][slot], before.accepted[file][slot] != before.now[file][slot], g.accepted[file][slot] != g.now[file][slot]
+		earlier := now != before.accepted[file][slot] && now == before.now[file][slot] && slices.ContainsFunc(g.steps, func(s *modelStep) bool {
+			return s.turn < firstTurn && !s.undone && !s.approved && s.after == now
+		})
+		if is && !was || earlier && !is {
+			g.Fatalf("slot %d.%d: pending went from %v to %v", file, slot, was, is)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package checkpoints
 
 import (
 	"context"
+	"slices"
 
 	"hermes-acp/internal/linediff"
 	"hermes-acp/internal/sqlitedb"
@@ -24,10 +25,10 @@ func (r *restoration) updateReview(ctx context.Context) error {
 				continue
 			}
 			e, err := l.find(ctx, a.Path, r.repos.of(a.Path).branch)
-			if old, ok := parkedAt[a.Path]; err == nil && ok {
+			if old, ok := parkedAt[a.Path]; err == nil && ok && a.writes() {
 				r.unpark(ctx, l, e, old, a.write)
 			} else if err == nil && e != nil {
-				err = r.park(ctx, l, e, a.write)
+				err = r.park(ctx, l, e, a)
 			}
 			if err != nil {
 				return err
@@ -37,7 +38,7 @@ func (r *restoration) updateReview(ctx context.Context) error {
 	})
 }
 
-func (r *restoration) park(ctx context.Context, l *ledger, e *entry, write step) error {
+func (r *restoration) park(ctx context.Context, l *ledger, e *entry, a *action) error {
 	if old := *e; r.kind != redoKind {
 		l.writes = append(l.writes, func(tx *sqlitedb.Tx) error { return old.store(tx, r.id) })
 	}
@@ -51,9 +52,34 @@ func (r *restoration) park(ctx context.Context, l *ledger, e *entry, write step)
 		e.base = e.seen
 		return nil
 	}
-	l.followTo(ctx, e, write.before)
-	l.followTo(ctx, e, write.after)
+	if a.writes() { // otherwise the present contents were not stored, and there is nothing to follow
+		l.followTo(ctx, e, a.write.before)
+		l.followTo(ctx, e, a.write.after)
+		if r.kind == rollbackKind {
+			r.undoInAccepted(ctx, l, e, a.undoes)
+		}
+	}
 	return nil
+}
+
+// undoInAccepted takes steps out of the accepted text too, where it has them.
+// Otherwise undoing an accepted change beneath a pending one would look like a new change.
+func (r *restoration) undoInAccepted(ctx context.Context, l *ledger, e *entry, steps []step) {
+	base, err := l.load(ctx, e.base)
+	if err != nil || e.settled() {
+		return
+	}
+	defer clear(r.held)
+	for _, s := range slices.Backward(steps) {
+		if result, clean, err := r.merge(ctx, s.before, s.after, base); clean && err == nil && result != base.state() {
+			if base, err = r.load(ctx, result); err != nil {
+				return
+			}
+		}
+	}
+	if moved, err := l.keep(ctx, base); err == nil {
+		e.base = moved
+	}
 }
 
 func (r *restoration) unpark(ctx context.Context, l *ledger, live *entry, old entry, write step) {
