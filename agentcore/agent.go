@@ -55,9 +55,12 @@ func New(home config.Home) *Agent {
 // Home returns the folder that the agent keeps its settings and history in.
 func (a *Agent) Home() config.Home { return a.home }
 
+func (a *Agent) checkpointPath() string { return filepath.Join(a.home.Private(), "checkpoints") }
+
+// checkpointDir makes sure that the folder above the store is private.
 func (a *Agent) checkpointDir() (string, error) {
-	private, err := a.home.EnsurePrivate()
-	return filepath.Join(private, "checkpoints"), err
+	_, err := a.home.EnsurePrivate()
+	return a.checkpointPath(), err
 }
 
 func (a *Agent) openCheckpoints(context.Context) (*checkpoints.Store, error) {

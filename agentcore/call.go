@@ -34,8 +34,10 @@ type call struct {
 	action *tools.Action
 	permit permit
 	// notes reach the model beside the result.
-	notes  []string
-	failed bool
+	notes []string
+	// remarks reach the user, under the card's output.
+	remarks []string
+	failed  bool
 }
 
 func (c *call) readsOnly() bool { return c.card.tool != nil && c.card.tool.Parallel }
@@ -53,7 +55,10 @@ func (c *call) run(ctx context.Context) *llm.Message {
 	}
 	if err != nil {
 		text = withField(text, "error", c.turn.cleanOutput(err.Error()))
-		output = strings.TrimLeft(strings.TrimRight(output, "\n")+"\n"+c.turn.cleanOutput(forUser(err)), "\n")
+		c.remarks = append(c.remarks, c.turn.cleanOutput(forUser(err)))
+	}
+	for _, remark := range c.remarks {
+		output = strings.TrimLeft(strings.TrimRight(output, "\n")+"\n"+remark, "\n")
 	}
 	if len(c.notes) > 0 {
 		text = withField(text, "note", c.turn.cleanOutput(strings.Join(c.notes, "\n")))
@@ -141,8 +146,10 @@ func (c *call) act(ctx context.Context) (result tools.Result, err error) {
 	switch c.action.Effect.Kind {
 	case approval.Edit:
 		running.Recorder = c.turn.recorder(ctx)
-	case approval.Command:
-		c.reportUnsavedEdits(ctx)
+	case approval.Command, approval.Program:
+		if c.reportUnsavedEdits(ctx); ctx.Err() != nil {
+			return result, ctx.Err()
+		}
 	}
 	for _, p := range c.turn.parts {
 		if p.aroundCall == nil {
@@ -161,6 +168,9 @@ func (c *call) act(ctx context.Context) (result tools.Result, err error) {
 
 // reportUnsavedEdits warns that a command reads the disk, not the editor.
 func (c *call) reportUnsavedEdits(ctx context.Context) {
+	if saver, ok := c.turn.front.(SaveWaiter); ok {
+		saver.AwaitSave(ctx, cmp.Or(c.action.Effect.Command, c.request.Name))
+	}
 	if paths := c.turn.workspace.UnsavedEdits(ctx); len(paths) > 0 {
 		warning := "This command does not see edits that are still unsaved in the editor: " + c.turn.listPaths(paths) + "."
 		c.turn.warn("%s", warning)

@@ -26,6 +26,12 @@ type Questioner interface {
 	AskQuestion(context.Context, event.Question) (string, error)
 }
 
+// SaveWaiter is a front end whose editor does not save the agent's edits.
+type SaveWaiter interface {
+	// AwaitSave returns once the user has saved them, or chosen to run the command anyway.
+	AwaitSave(ctx context.Context, command string)
+}
+
 // NoBuffers is embedded by a front end that has no editor behind it.
 type NoBuffers struct{}
 

@@ -54,6 +54,9 @@ func (a *Agent) Watch(ctx context.Context, changed func()) error {
 	return checkpoints.Watch(ctx, dir, changed)
 }
 
+// HasCheckpoints reports, without opening anything, whether any were ever stored.
+func (a *Agent) HasCheckpoints() bool { return checkpoints.Exists(a.checkpointPath()) }
+
 // Saved records that the user saved a file, so that it is not laid to a command that is running.
 func (a *Agent) Saved(ctx context.Context, path string) error {
 	store, err := a.checkpoints.get(ctx)

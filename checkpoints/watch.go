@@ -15,6 +15,12 @@ const quietTime = 25 * time.Millisecond
 // signalFile is in a folder of its own, so that watching it does not see the database's writes.
 func signalFile(dir string) string { return filepath.Join(dir, "signal", "changed") }
 
+// Exists reports whether dir holds a store.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "records.db"))
+	return err == nil
+}
+
 // Announce tells every watcher, in any process, that files or review have moved.
 func (s *Store) Announce() {
 	// The folder is made by the first watcher, so a failure means that nobody listens.
