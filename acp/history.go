@@ -2,6 +2,7 @@ package acp
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -13,6 +14,7 @@ const sessionsPerPage = 50
 
 func init() {
 	declare(sdk.AgentMethodSessionList, (*request).listSessions)
+	declare(extensionPrefix+"sessions/search", (*request).searchSessions)
 	declare(sdk.AgentMethodSessionDelete, func(r *request, p sdk.DeleteSessionRequest) (empty, error) {
 		return empty{}, r.agent.Delete(r.ctx, string(p.SessionId))
 	})
@@ -29,6 +31,36 @@ func (r *request) listSessions(params sdk.ListSessionsRequest) (sdk.ListSessions
 		page.Sessions[i] = r.sessionInfo(row)
 	}
 	return page, err
+}
+
+// foundSession is a SessionInfo with more fields. Embedding one would encode only its own.
+type foundSession struct {
+	SessionID             sdk.SessionId `json:"sessionId"`
+	Cwd                   string        `json:"cwd"`
+	AdditionalDirectories []string      `json:"additionalDirectories,omitempty"`
+	Title                 *string       `json:"title,omitempty"`
+	UpdatedAt             *string       `json:"updatedAt"`
+	Snippet               string        `json:"snippet,omitempty"`
+	Source                string        `json:"source"`
+}
+
+// searchSessions answers an empty query with the newest sessions.
+func (r *request) searchSessions(params struct{ Query, Cwd string }) (map[string][]foundSession, error) {
+	hits, err := r.agent.Search(r.ctx, state.SearchQuery{Text: params.Query, Cwd: params.Cwd, Limit: sessionsPerPage})
+	if strings.TrimSpace(params.Query) == "" {
+		var rows []state.Session
+		rows, _, err = r.agent.List(r.ctx, state.Query{Cwd: params.Cwd, Limit: sessionsPerPage})
+		for _, row := range rows {
+			hits = append(hits, state.Hit{Session: row})
+		}
+	}
+	unmark := strings.NewReplacer(">>>", "", "<<<", "")
+	found := make([]foundSession, len(hits))
+	for i, hit := range hits {
+		info := r.sessionInfo(hit.Session)
+		found[i] = foundSession{info.SessionId, info.Cwd, info.AdditionalDirectories, info.Title, info.UpdatedAt, unmark.Replace(hit.Snippet), hit.Source}
+	}
+	return map[string][]foundSession{"sessions": found}, err
 }
 
 func (s *server) sessionInfo(row state.Session) sdk.SessionInfo {

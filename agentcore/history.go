@@ -26,6 +26,8 @@ type history struct {
 	// stored is whether state.db has the session; head is its last row that we know.
 	stored atomic.Bool
 	head   atomic.Int64
+	// provisionalTitle is the one taken from the first prompt, until it is replaced.
+	provisionalTitle atomic.Pointer[string]
 	// warned keeps a lasting storage fault from being reported on every save.
 	warned bool
 }
@@ -47,7 +49,7 @@ func (h *history) add(usage *llm.Usage, messages ...*llm.Message) {
 		if !h.stored.Load() {
 			return h.create(ctx, db, messages...)
 		}
-		head, err := db.Append(ctx, h.session.id, usage, messages...)
+		head, err := db.Append(ctx, h.session.id, state.Head(h.head.Load()), usage, messages...)
 		if err == nil {
 			h.head.Store(int64(head))
 		}
@@ -67,6 +69,7 @@ func (h *history) create(ctx context.Context, db *state.DB, first ...*llm.Messag
 	h.head.Store(int64(head))
 	h.stored.Store(true)
 	if created, err := db.Get(ctx, row.ID); err == nil && created.Title != "" {
+		h.provisionalTitle.Store(&created.Title)
 		h.session.show(event.Title(created.Title))
 	}
 	return nil
@@ -110,19 +113,41 @@ func (h *history) refresh(ctx context.Context) error {
 
 // load reads the stored conversation and returns it as people see it.
 func (h *history) load(ctx context.Context, db *state.DB) ([]*llm.Message, error) {
-	messages, head, err := db.History(ctx, h.session.id)
+	loaded, err := db.Load(ctx, h.session.id)
 	if err != nil {
 		return nil, err
 	}
-	transcript, err := db.Transcript(ctx, h.session.id)
-	if err != nil {
-		return nil, err
-	}
-	h.messages, h.prompts = mend(messages), promptsOf(transcript)
-	h.head.Store(int64(head))
+	h.adopt(loaded.History, loaded.Head)
+	h.prompts = promptsOf(loaded.Transcript)
 	h.stored.Store(true)
-	h.session.restoreParts(transcript)
-	return transcript, nil
+	h.session.restoreParts(loaded.Transcript)
+	return loaded.Transcript, nil
+}
+
+// adopt replaces what the model is sent, whose size is then no longer known.
+func (h *history) adopt(messages []*llm.Message, head state.Head) {
+	h.messages = mend(messages)
+	h.head.Store(int64(head))
+	h.session.mu.Lock()
+	defer h.session.mu.Unlock()
+	h.session.contextUsed = 0
+}
+
+// database returns state.db once it holds everything that was added.
+func (h *history) database(ctx context.Context) (*state.DB, error) {
+	if err := h.journal.flush(ctx); err != nil {
+		return nil, err
+	}
+	return h.session.agent.state.get(ctx)
+}
+
+// transcript returns the conversation as people see it.
+func (h *history) transcript(ctx context.Context) ([]*llm.Message, error) {
+	db, err := h.database(ctx)
+	if err != nil || !h.stored.Load() {
+		return nil, err
+	}
+	return db.Transcript(ctx, h.session.id)
 }
 
 // rewind drops the turn at position and all later ones, and returns their messages.
@@ -130,10 +155,7 @@ func (h *history) rewind(ctx context.Context, position int) ([]*llm.Message, err
 	if position >= len(h.prompts) {
 		return nil, nil
 	}
-	if err := h.journal.flush(ctx); err != nil {
-		return nil, err
-	}
-	db, err := h.session.agent.state.get(ctx)
+	db, err := h.database(ctx)
 	if err != nil {
 		return nil, err
 	}

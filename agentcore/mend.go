@@ -9,14 +9,17 @@ import (
 const interruptedResult = `{"error":"Interrupted: the program stopped before this call had a result. It may have partly run, and was not run again."}`
 
 // mend makes a stored history one that providers accept: every result follows
-// its call, and every call but the last message's has a result. The last ones
+// its call, even if another program wrote between them, and every call but the
+// last message's has a result. The last ones
 // are left open, since another process may still be running them.
 func mend(messages []*llm.Message) []*llm.Message {
 	mended := make([]*llm.Message, 0, len(messages))
 	var open []llm.ToolCall
-	for _, m := range messages {
+	for at, m := range messages {
 		if m.Role != llm.Tool {
-			mended = append(mended, interrupted(open)...)
+			for _, call := range open {
+				mended = append(mended, lateResult(call, messages[at:]))
+			}
 			open = slices.Clone(m.ToolCalls)
 		} else if i := indexOfCall(open, m); i >= 0 {
 			open = slices.Delete(open, i, i+1)
@@ -26,6 +29,20 @@ func mend(messages []*llm.Message) []*llm.Message {
 		mended = append(mended, m)
 	}
 	return mended
+}
+
+// lateResult finds a result that was stored apart from its call, or makes one up.
+func lateResult(call llm.ToolCall, later []*llm.Message) *llm.Message {
+	const reach = 1000
+	for _, m := range later[:min(len(later), reach)] {
+		if m.ToolCallID == call.ID {
+			return m
+		}
+		if slices.ContainsFunc(m.ToolCalls, func(c llm.ToolCall) bool { return c.ID == call.ID }) {
+			break // Some providers reuse ids.
+		}
+	}
+	return resultMessage(call, interruptedResult)
 }
 
 // unanswered returns the calls that a mended history ends without results for.

@@ -18,6 +18,36 @@ func (a *Agent) List(ctx context.Context, query state.Query) ([]state.Session, s
 	return db.List(ctx, query)
 }
 
+// Search finds stored sessions by title and by what was said.
+func (a *Agent) Search(ctx context.Context, query state.SearchQuery) ([]state.Hit, error) {
+	db, err := a.state.get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return db.Search(ctx, query)
+}
+
+// Fork opens a copy of a session as it is stored now, under an id from [NewSessionID].
+func (a *Agent) Fork(ctx context.Context, id, copyID string, opts Options) (*Session, error) {
+	if err := opts.check(true); err != nil {
+		return nil, err
+	}
+	if open, err := a.Session(id); err == nil {
+		if err := open.ensureStored(ctx); err != nil {
+			return nil, err
+		}
+	}
+	db, err := a.state.get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	roots := opts.roots()
+	if err := db.Fork(ctx, id, state.Session{ID: copyID, Source: opts.Source, Cwd: roots[0], Roots: roots[1:]}); err != nil {
+		return nil, describeMissing(err, id)
+	}
+	return a.Load(ctx, copyID, opts)
+}
+
 // Resume loads the stored session with this id or title, in the folders where
 // it last worked. Those of opts serve for one that names none.
 func (a *Agent) Resume(ctx context.Context, name string, opts Options) (*Session, error) {
@@ -42,6 +72,7 @@ func (a *Agent) SetTitle(ctx context.Context, id, title string) (string, error) 
 		if err := open.ensureStored(ctx); err != nil {
 			return "", err
 		}
+		open.history.provisionalTitle.Store(nil)
 	}
 	db, err := a.state.get(ctx)
 	if err != nil {

@@ -7,10 +7,23 @@ import (
 	"hermes-acp/agentcore/llm"
 )
 
-// Append stores messages and, unless it is nil, the usage of one model call, all or nothing.
-func (db *DB) Append(ctx context.Context, id string, usage *llm.Usage, messages ...*llm.Message) (head Head, err error) {
-	err = db.change(ctx, id, func(tx txn, c chain) (err error) {
-		if head, err = db.appendTo(tx, c.tip().ID, usage, messages); err != nil || !c.tip().ended {
+// maxIndexedPrompt bounds a prompt's content column. Upstream's triggers index
+// that column by trigrams, which for a pasted log would hold the write lock for seconds.
+const maxIndexedPrompt = 256 << 10
+
+// Append stores messages and, unless it is nil, the usage of one model call, all
+// or nothing. Known is the last Head that the caller has seen. If the session
+// had moved on from it, the result is Stale.
+func (db *DB) Append(ctx context.Context, id string, known Head, usage *llm.Usage, messages ...*llm.Message) (head Head, err error) {
+	err = db.change(ctx, id, func(tx txn, c chain) error {
+		before, err := tx.head(c.tip().ID)
+		if err != nil {
+			return err
+		}
+		if head, err = db.appendTo(tx, c.tip().ID, usage, messages); before != known {
+			head = Stale
+		}
+		if err != nil || !c.tip().ended {
 			return err
 		}
 		// Upstream prunes ended sessions, so one in use must not look ended.
@@ -39,7 +52,10 @@ func (db *DB) appendTo(tx txn, id string, usage *llm.Usage, messages []*llm.Mess
 
 func (db *DB) insert(tx txn, id string, m llm.Message) (Head, error) {
 	m.Time = orNow(m.Time)
-	content := encodeContent(&m)
+	content, sent := encodeContent(&m), m.Sent
+	if m.Role == llm.User && len(content) > maxIndexedPrompt && tx.messages.has("api_content") {
+		content, sent = strings.ToValidUTF8(content[:maxIndexedPrompt], "")+"\n[…]", m.ForModel()
+	}
 	if !tx.rowHolds(&m, content) {
 		if err := db.originals.save(id, content, &m); err != nil {
 			return 0, err
@@ -61,7 +77,7 @@ func (db *DB) insert(tx txn, id string, m llm.Message) (Head, error) {
 		textOrNull(string(m.Reasoning.Items)), textOrNull(string(m.Reasoning.MessageItems)),
 	}
 	if tx.messages.has("api_content") {
-		columns, values = columns+", api_content", append(values, textOrNull(m.Sent))
+		columns, values = columns+", api_content", append(values, textOrNull(sent))
 	}
 	if tx.messages.has("active") { // some upgraded files have it without a default
 		columns, values = columns+", active", append(values, 1)

@@ -40,7 +40,7 @@ func Open(ctx context.Context, cfg *config.Config) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot create the Hermes home: %w. Set HERMES_HOME to a folder you can write to", err)
 	}
-	if db.file, err = sqlitedb.Open(ctx, db.path); err != nil {
+	if db.file, err = openFile(ctx, cfg, db.path); err != nil {
 		return nil, db.explain(err)
 	}
 	if err := db.prepare(ctx); err != nil {

@@ -43,7 +43,7 @@ func talk(words string) (messages []*llm.Message) {
 		case 'u':
 			m.Role = llm.User
 		case 'S':
-			m.Role, m.Text = llm.User, shortSummaryPrefix+word
+			m.Role, m.Text = llm.User, SummaryPrefix+word
 		}
 		messages = append(messages, m)
 	}
@@ -53,17 +53,19 @@ func talk(words string) (messages []*llm.Message) {
 func words(messages []*llm.Message) string {
 	var all []string
 	for _, m := range messages {
-		all = append(all, strings.TrimPrefix(m.Text, shortSummaryPrefix))
+		all = append(all, strings.TrimPrefix(m.Text, SummaryPrefix))
 	}
 	return strings.Join(all, " ")
 }
 
 func (f fixture) create(s Session, words string) { must(f.Create(f.t.Context(), s, talk(words)...)) }
-func (f fixture) add(id, words string)           { must(f.Append(f.t.Context(), id, nil, talk(words)...)) }
+func (f fixture) add(id, words string) {
+	must(f.Append(f.t.Context(), id, f.head(id), nil, talk(words)...))
+}
+func (f fixture) head(id string) Head { return must(f.CurrentHead(f.t.Context(), id)) }
 
 func (f fixture) history(id string) []*llm.Message {
-	messages, _, err := f.History(f.t.Context(), id)
-	return must(messages, err)
+	return must(f.Load(f.t.Context(), id)).History
 }
 
 func (f fixture) list(q Query) (ids, next string) {

@@ -15,6 +15,9 @@ import (
 // Head is the id of a session's last active row. If it has moved, another program has written.
 type Head int64
 
+// Stale is a Head that no session has.
+const Stale Head = -1
+
 // row is one row of the messages table.
 type row struct {
 	*llm.Message
@@ -23,21 +26,29 @@ type row struct {
 	active    bool
 }
 
-// History returns the messages that the model is to see.
-func (db *DB) History(ctx context.Context, id string) (messages []*llm.Message, head Head, err error) {
+// Conversation is a stored session's messages at one moment.
+type Conversation struct {
+	// History is what the model is to see, and Transcript is as [DB.Transcript] gives it.
+	History, Transcript []*llm.Message
+	Head                Head
+}
+
+// Load reads a session's messages.
+func (db *DB) Load(ctx context.Context, id string) (loaded Conversation, err error) {
 	err = db.view(ctx, id, func(tx txn, c chain) error {
-		rows, err := db.rows(tx, c.tip().ID, tx.isActive())
+		t, err := db.timeline(tx, c)
 		if err != nil {
 			return err
 		}
-		messages = messagesOf(rows)
-		head, err = tx.head(c.tip().ID)
+		loaded.History, _ = t.split(c.tip().ID)
+		loaded.Transcript = messagesOf(t.originals())
+		loaded.Head, err = tx.head(c.tip().ID)
 		return err
 	})
-	return messages, head, err
+	return loaded, err
 }
 
-// CurrentHead returns the Head that History would, or 0 if the session is gone.
+// CurrentHead returns the Head that Load would, or 0 if the session is gone.
 func (db *DB) CurrentHead(ctx context.Context, id string) (head Head, err error) {
 	err = db.view(ctx, id, func(tx txn, c chain) (err error) {
 		head, err = tx.head(c.tip().ID)
@@ -52,6 +63,11 @@ func (db *DB) CurrentHead(ctx context.Context, id string) (head Head, err error)
 // isActive returns SQL for whether a row is in the history. Upstream repairs a NULL to 1.
 func (tx txn) isActive() string { return "(" + tx.messages.or("active", "1") + " IS NOT 0)" }
 
+// isKept returns SQL for whether a row has not been undone.
+func (tx txn) isKept() string {
+	return "(" + tx.isActive() + " OR " + tx.messages.or("compacted", "0") + ")"
+}
+
 func (tx txn) head(sessionID string) (head Head, err error) {
 	// The head is nearly always among the file's newest rows. Looking there
 	// first keeps the cost of a turn from growing with the session.
@@ -62,12 +78,12 @@ func (tx txn) head(sessionID string) (head Head, err error) {
 	return head, err
 }
 
-func (db *DB) rows(tx txn, sessionID, where string) ([]*row, error) {
+func (db *DB) rows(tx txn, sessionID string) ([]*row, error) {
 	rows, err := sqlitedb.Collect(tx.Tx, scanRow, `
 		SELECT id, session_id, `+tx.isActive()+`, role, timestamp, content, `+tx.messages.or("api_content", "NULL")+`,
 			tool_calls, tool_call_id, tool_name, finish_reason,
 			reasoning, reasoning_content, reasoning_details, codex_reasoning_items, codex_message_items
-		FROM messages WHERE session_id = ? AND role IN ('user', 'assistant', 'tool') AND (`+where+`) ORDER BY id`, sessionID)
+		FROM messages WHERE session_id = ? AND role IN ('user', 'assistant', 'tool') AND `+tx.isKept()+` ORDER BY id`, sessionID)
 	if err != nil {
 		return nil, err
 	}

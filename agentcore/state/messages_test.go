@@ -37,7 +37,8 @@ func TestMessagesRoundTripInNewAndOldFiles(t *testing.T) {
 		f, want := newFixture(t), everyKindOfMessage()
 		f.sql(downgrade)
 		head := must(f.Create(t.Context(), Session{ID: "s", Cwd: f.dir}, want...))
-		got, loaded, err := openFixture(t, f.dir).History(t.Context(), "s")
+		stored, err := openFixture(t, f.dir).Load(t.Context(), "s")
+		got, loaded := stored.History, stored.Head
 		if err != nil || loaded != head || !reflect.DeepEqual(got, want) {
 			t.Errorf("head %d, want %d; error %v; got %s", loaded, head, err, must(json.Marshal(got)))
 		}
@@ -76,9 +77,9 @@ func TestAppendCountsAndReopens(t *testing.T) {
 	f.create(Session{ID: "s"}, "u0")
 	f.sql("UPDATE sessions SET ended_at = 1, end_reason = 'cli_close'")
 	usage := llm.Usage{Input: 1, Output: 2, CacheRead: 3, CacheWrite: 4, Reasoning: 5, CostUSD: new(0.25)}
-	must(f.Append(t.Context(), "s", &usage, everyKindOfMessage()...))
-	must(f.Append(t.Context(), "s", &usage))
-	head := must(f.Append(t.Context(), "s", nil, talk("u1")...))
+	must(f.Append(t.Context(), "s", Stale, &usage, everyKindOfMessage()...))
+	must(f.Append(t.Context(), "s", Stale, &usage))
+	head := must(f.Append(t.Context(), "s", f.head("s"), nil, talk("u1")...))
 	f.create(Session{ID: "busy"}, strings.Repeat("u ", 100))
 	want := llm.Usage{Input: 2, Output: 4, CacheRead: 6, CacheWrite: 8, Reasoning: 10, CostUSD: new(0.5)}
 	if got := must(f.Get(t.Context(), "s")).Usage; !reflect.DeepEqual(got, want) || must(f.CurrentHead(t.Context(), "s")) != head {
@@ -139,9 +140,9 @@ func TestTranscriptKnowsCopiesThatCompactionAltered(t *testing.T) {
 	}
 	result := func(text string) *llm.Message { return &llm.Message{Role: llm.Tool, ToolCallID: "c", Text: text} }
 	f.create(Session{ID: "s"}, "u0 a0 u1")
-	must(f.Append(t.Context(), "s", nil, call("a1", `{"long":1}`), result("long"), talk("u2")[0]))
+	must(f.Append(t.Context(), "s", Stale, nil, call("a1", `{"long":1}`), result("long"), talk("u2")[0]))
 	f.compact("s", "")
-	must(f.Append(t.Context(), "s", nil, call(mergedSummaryPrefix+"] a1", "{}"), result("short"),
+	must(f.Append(t.Context(), "s", Stale, nil, call(mergedSummaryPrefix+"] a1", "{}"), result("short"),
 		&llm.Message{Role: llm.User, Text: "u2\n\n" + taskListPrefix + "]"}))
 	f.add("s", "a2")
 	if got := words(must(f.Transcript(t.Context(), "s"))); got != "u0 a0 u1 a1 long u2 a2" {
@@ -165,7 +166,7 @@ func BenchmarkAppend(b *testing.B) {
 	f.create(Session{ID: "s"}, "u0")
 	m := &llm.Message{Role: llm.Assistant, Text: strings.Repeat("A few words of a reply. ", 8)}
 	for b.Loop() {
-		must(f.Append(b.Context(), "s", &llm.Usage{Input: 1}, m))
+		must(f.Append(b.Context(), "s", Stale, &llm.Usage{Input: 1}, m))
 	}
 }
 

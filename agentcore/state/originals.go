@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"hermes-acp/agentcore/llm"
 	"hermes-acp/internal/durable"
@@ -52,14 +54,18 @@ func (o originals) save(sessionID, content string, m *llm.Message) error {
 // restore puts the whole message in each of a session's rows that has one here.
 func (o originals) restore(sessionID string, rows []*row) error {
 	dir := o.dir(sessionID)
-	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+	files, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
+	} else if err != nil {
+		return err
 	}
 	for _, r := range rows {
-		data, err := os.ReadFile(filepath.Join(dir, originalName(r.Message, r.Text)))
-		if errors.Is(err, fs.ErrNotExist) {
+		name := originalName(r.Message, r.Text)
+		if _, found := slices.BinarySearchFunc(files, name, func(f fs.DirEntry, name string) int { return strings.Compare(f.Name(), name) }); !found {
 			continue
 		}
+		data, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
 			return err
 		}

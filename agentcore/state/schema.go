@@ -55,6 +55,7 @@ type shape struct {
 	sessions, messages names
 	// search names the tables and triggers of the search indexes.
 	search names
+	leases bool
 }
 
 type names []string
@@ -75,6 +76,9 @@ func probe(tx *sqlitedb.Tx, cookie int) (s *shape, err error) {
 		return nil, err
 	}
 	if s.messages, err = probeTable(tx, "messages", strings.Fields(baseMessageColumns)); err != nil {
+		return nil, err
+	}
+	if err = tx.QueryRow("SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'session_turn_leases')").Scan(&s.leases); err != nil {
 		return nil, err
 	}
 	s.search, err = sqlitedb.Column[string](tx, "SELECT name FROM sqlite_master WHERE name GLOB 'messages_fts*'")

@@ -24,28 +24,31 @@ type Session struct {
 	Usage    llm.Usage
 }
 
-// Create stores a new session with its first messages. Its Title is treated as by SetAutoTitle.
+// Create stores a new session with its first messages. Its Title is shortened and numbered as needed.
 func (db *DB) Create(ctx context.Context, s Session, first ...*llm.Message) (head Head, err error) {
-	err = db.write(ctx, func(tx txn) error {
-		title, err := tx.freeTitle(s.Title)
-		if err != nil {
-			return err
+	err = db.write(ctx, func(tx txn) (err error) {
+		if err = tx.create(s); err == nil {
+			head, err = db.appendTo(tx, s.ID, nil, first)
 		}
-		inserted, err := tx.Exec("INSERT INTO sessions (id, source, title, started_at) VALUES (?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
-			s.ID, cmp.Or(s.Source, "acp"), textOrNull(title), seconds(orNow(s.Started)))
-		if err != nil {
-			return err
-		}
-		if count, _ := inserted.RowsAffected(); count == 0 {
-			return fmt.Errorf("session %q is already stored", s.ID)
-		}
-		if err := tx.setModel(&record{Session: Session{ID: s.ID}}, s); err != nil {
-			return err
-		}
-		head, err = db.appendTo(tx, s.ID, nil, first)
 		return err
 	})
 	return head, err
+}
+
+func (tx txn) create(s Session) error {
+	title, err := tx.freeTitle(s.Title)
+	if err != nil {
+		return err
+	}
+	inserted, err := tx.Exec("INSERT INTO sessions (id, source, title, started_at) VALUES (?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
+		s.ID, cmp.Or(s.Source, "acp"), textOrNull(title), seconds(orNow(s.Started)))
+	if err != nil {
+		return err
+	}
+	if count, _ := inserted.RowsAffected(); count == 0 {
+		return fmt.Errorf("session %q is already stored", s.ID)
+	}
+	return tx.setModel(&record{Session: Session{ID: s.ID}}, s)
 }
 
 func orNow(t time.Time) time.Time {

@@ -59,7 +59,7 @@ func TestTitles(t *testing.T) {
 		}
 	}
 	for _, title := range []string{"First", "Second"} {
-		if got := must(f.SetAutoTitle(t.Context(), "6-id", title)); got != "First" {
+		if got := must(f.SetAutoTitle(t.Context(), "6-id", "", title)); got != "First" {
 			t.Errorf("the automatic title is %q", got)
 		}
 	}
@@ -89,7 +89,7 @@ func TestDeleteTakesTheChainAndSubagentsButNotBranches(t *testing.T) {
 		UPDATE sessions SET parent_session_id = 's', model_config = '{"_branched_from": "s"}' WHERE id = 'branch'`)
 	must(0, f.Delete(t.Context(), "s2"))
 	f.expectQuery("SELECT id FROM sessions UNION ALL SELECT session_id FROM messages", "branch,branch")
-	if _, err := f.Append(t.Context(), "s", nil, talk("u1")...); !errors.Is(err, ErrNotFound) {
+	if _, err := f.Append(t.Context(), "s", Stale, nil, talk("u1")...); !errors.Is(err, ErrNotFound) {
 		t.Errorf("got %v", err)
 	}
 }

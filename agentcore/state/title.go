@@ -32,7 +32,7 @@ func (db *DB) SetTitle(ctx context.Context, id, title string) (string, error) {
 	err := db.change(ctx, id, func(tx txn, c chain) error {
 		for _, r := range c { // an earlier part of the session gives up the name
 			if r.Title == title || title == "" {
-				if err := tx.storeTitle(r.ID, ""); err != nil {
+				if err := tx.storeTitle(r.ID, "", ""); err != nil {
 					return err
 				}
 			}
@@ -44,7 +44,7 @@ func (db *DB) SetTitle(ctx context.Context, id, title string) (string, error) {
 		if taken {
 			return ErrTitleTaken
 		}
-		return tx.storeTitle(c.tip().ID, title)
+		return tx.storeTitle(c.tip().ID, title, "user")
 	})
 	if err != nil {
 		return "", err
@@ -52,23 +52,27 @@ func (db *DB) SetTitle(ctx context.Context, id, title string) (string, error) {
 	return title, nil
 }
 
-// SetAutoTitle names a session that has no name yet, shortening the title and
-// numbering it as needed. It returns the session's title, new or old.
-func (db *DB) SetAutoTitle(ctx context.Context, id, title string) (stored string, err error) {
+// SetAutoTitle names a session whose title is still old, shortening and
+// numbering the new one as needed. It returns the session's title either way.
+func (db *DB) SetAutoTitle(ctx context.Context, id, old, title string) (stored string, err error) {
 	err = db.change(ctx, id, func(tx txn, c chain) (err error) {
-		if stored = c.session().Title; stored != "" {
+		if stored = c.session().Title; stored != old || cleanTitle(title) == "" || cleanTitle(title) == old {
 			return nil
 		}
 		if stored, err = tx.freeTitle(title); err != nil {
 			return err
 		}
-		return tx.storeTitle(c.tip().ID, stored)
+		return tx.storeTitle(c.tip().ID, stored, "llm")
 	})
 	return stored, err
 }
 
-func (tx txn) storeTitle(id, title string) error {
+// storeTitle also says who chose the title, where upstream has a column for it.
+func (tx txn) storeTitle(id, title, author string) error {
 	_, err := tx.Exec("UPDATE sessions SET title = ? WHERE id = ?", textOrNull(title), id)
+	if err == nil && tx.sessions.has("title_source") {
+		_, err = tx.Exec("UPDATE sessions SET title_source = ? WHERE id = ?", textOrNull(author), id)
+	}
 	return err
 }
 
