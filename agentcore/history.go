@@ -119,6 +119,7 @@ func (h *history) load(ctx context.Context, db *state.DB) ([]*llm.Message, error
 	}
 	h.adopt(loaded.History, loaded.Head)
 	h.prompts = promptsOf(loaded.Transcript)
+	h.session.sharePrompts()
 	h.stored.Store(true)
 	h.session.restoreParts(loaded.Transcript)
 	return loaded.Transcript, nil

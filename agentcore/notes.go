@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hermes-acp/agentcore/approval"
+	"hermes-acp/agentcore/llm"
 	"hermes-acp/agentcore/state"
 )
 
@@ -13,6 +14,17 @@ const (
 	enteredPlanMode = "Plan mode is on: you can read and search, but every change is refused. Investigate, then answer with a concrete plan."
 	leftPlanMode    = "Plan mode is off: you can make changes again."
 )
+
+const notesOpen, notesClose = "<system-note>\n", "\n</system-note>\n\n"
+
+// withoutNotes returns a new message with what the user sent: text, attachments and images.
+func withoutNotes(prompt *llm.Message) *llm.Message {
+	m := &llm.Message{Role: llm.User, Text: prompt.Text, Sent: prompt.Sent, Images: prompt.Images}
+	if _, own, found := strings.Cut(m.Sent, notesClose); found && strings.HasPrefix(m.Sent, notesOpen) {
+		m.Sent = own
+	}
+	return m
+}
 
 // attachNotes puts what happened since the last turn ahead of the prompt. It
 // goes there, not in the system prompt, so that the provider's cache still
@@ -30,7 +42,7 @@ func (t *turn) attachNotes(ctx context.Context) (delivered func()) {
 		}
 	}
 	if len(notes) > 0 {
-		t.prompt.Sent = "<system-note>\n" + strings.Join(notes, "\n\n") + "\n</system-note>\n\n" + t.prompt.ForModel()
+		t.prompt.Sent = notesOpen + strings.Join(notes, "\n\n") + notesClose + t.prompt.ForModel()
 	}
 	return delivered
 }

@@ -11,29 +11,52 @@ import (
 
 // replay shows a stored conversation as it looked when it was live.
 func (s *Session) replay(ctx context.Context, title string, transcript []*llm.Message) {
-	ids := s.turnIDs(ctx)
-	box := s.toolbox()
-	transcript = mend(transcript)
-	for i, m := range transcript {
-		switch m.Role {
-		case llm.User:
-			s.show(event.UserMessage{TurnID: ids[0], Text: m.Text, Images: m.Images})
-			ids = ids[1:]
-		case llm.Assistant:
-			if m.Reasoning.Text != "" {
-				s.show(event.Thought(m.Reasoning.Text))
-			}
-			if m.Text != "" {
-				s.show(event.Text(m.Text))
-			}
-			for _, request := range m.ToolCalls {
-				s.replayCall(box, request, resultOf(request, transcript[i+1:]))
-			}
-		}
+	for _, e := range s.replayEvents(ctx, transcript) {
+		s.show(e)
 	}
 	if title != "" {
 		s.show(event.Title(title))
 	}
+}
+
+// replayEvents draws messages that are the last turns of the conversation.
+func (s *Session) replayEvents(ctx context.Context, messages []*llm.Message) (events event.Replayed) {
+	ids := s.turnIDs(ctx)
+	ids = ids[len(ids)-len(promptsOf(messages)):]
+	box := s.toolbox()
+	messages = mend(messages)
+	for i, m := range messages {
+		switch m.Role {
+		case llm.User:
+			events = append(events, event.UserMessage{TurnID: ids[0], Text: m.Text, Images: m.Images})
+			ids = ids[1:]
+		case llm.Assistant:
+			if m.Reasoning.Text != "" {
+				events = append(events, event.Thought(m.Reasoning.Text))
+			}
+			if m.Text != "" {
+				events = append(events, event.Text(m.Text))
+			}
+			for _, request := range m.ToolCalls {
+				events = append(events, s.replayCall(box, request, resultOf(request, messages[i+1:])))
+			}
+		}
+	}
+	return events
+}
+
+// rejoin puts back turns that had left the conversation, and shows them. Call
+// it once their checkpoints are attached again, which gives them their old ids.
+func (h *history) rejoin(ctx context.Context, messages []*llm.Message) {
+	h.add(nil, mend(messages)...)
+	h.save(ctx)
+	transcript, err := h.transcript(ctx)
+	if err != nil {
+		transcript = h.messages // It lacks only what a compression left out.
+	}
+	h.session.restoreParts(transcript)
+	h.session.sharePrompts()
+	h.session.show(h.session.replayEvents(ctx, messages))
 }
 
 func resultOf(request llm.ToolCall, later []*llm.Message) string {
@@ -48,7 +71,7 @@ func resultOf(request llm.ToolCall, later []*llm.Message) string {
 	return interruptedResult
 }
 
-func (s *Session) replayCall(box toolbox, request llm.ToolCall, result string) {
+func (s *Session) replayCall(box toolbox, request llm.ToolCall, result string) event.ToolCall {
 	c := s.newCard(request.Name, box.find(request.Name))
 	shown := c.state
 	shown.Card, shown.Status = c.describe(tools.ParseDraft(request.Arguments)), event.Completed
@@ -57,5 +80,5 @@ func (s *Session) replayCall(box toolbox, request llm.ToolCall, result string) {
 		shown.Status = event.Failed
 	}
 	shown.Output = cmp.Or(reason, c.present(result))
-	s.show(shown)
+	return shown
 }
