@@ -18,12 +18,16 @@ var contextFileMaxChars = config.Declare("context_file_max_chars", 0, "Longest p
 // maxContextFileBytes is far above any real instructions file.
 const maxContextFileBytes = 16 << 20
 
+func contextLimit(cfg *config.Config, ws Workspace) int {
+	if limit := contextFileMaxChars.Get(cfg); limit > 0 {
+		return limit
+	}
+	return min(max(ws.Window*24/100, 20_000), 500_000)
+}
+
 // projectContext returns the instructions that each root gives to agents.
 func projectContext(cfg *config.Config, ws Workspace, warn Warn) string {
-	limit := contextFileMaxChars.Get(cfg)
-	if limit <= 0 {
-		limit = min(max(ws.Window*24/100, 20_000), 500_000)
-	}
+	limit := contextLimit(cfg, ws)
 	var text strings.Builder
 	for _, root := range ws.Roots {
 		for _, path := range contextFiles(root) {

@@ -12,12 +12,8 @@ import (
 	"hermes-acp/agentcore/config"
 )
 
-var (
-	//go:embed identity.md
-	identity string
-	//go:embed guidance.md
-	guidance string
-)
+//go:embed guidance.md
+var guidance string
 
 // Workspace is what a prompt is built for.
 type Workspace struct {
@@ -35,7 +31,8 @@ type Warn func(format string, args ...any)
 // Build returns the system prompt.
 func Build(cfg *config.Config, ws Workspace, warn Warn) string {
 	var text strings.Builder
-	for _, section := range append([]string{identity, guidance, environment(ws), projectContext(cfg, ws, warn)}, ws.Sections...) {
+	sections := []string{identity(cfg, ws, warn), guidance, addition(cfg), environment(ws), projectContext(cfg, ws, warn)}
+	for _, section := range append(sections, ws.Sections...) {
 		if section = strings.TrimSpace(section); section != "" {
 			text.WriteString(section + "\n\n")
 		}
