@@ -43,6 +43,7 @@ func (r *request) initialize(params sdk.InitializeRequest) (sdk.InitializeRespon
 		AgentCapabilities: sdk.AgentCapabilities{
 			Meta:               meta,
 			LoadSession:        true,
+			McpCapabilities:    sdk.McpCapabilities{Http: true, Sse: true},
 			PromptCapabilities: sdk.PromptCapabilities{Image: true, EmbeddedContext: true},
 			SessionCapabilities: sdk.SessionCapabilities{
 				AdditionalDirectories: &sdk.SessionAdditionalDirectoriesCapabilities{},

@@ -56,6 +56,7 @@ func (r *request) newSession(params sdk.NewSessionRequest) (sdk.NewSessionRespon
 	front := r.newFrontend(agentcore.NewSessionID())
 	session, err := r.agent.NewSession(string(front.id), agentcore.Options{
 		Dir: params.Cwd, ExtraRoots: params.AdditionalDirectories, Source: sessionSource, Frontend: front,
+		MCPServers: toMCPServers(params.McpServers),
 	})
 	if err != nil {
 		return sdk.NewSessionResponse{}, err
@@ -69,7 +70,7 @@ func (r *request) newSession(params sdk.NewSessionRequest) (sdk.NewSessionRespon
 func (r *request) loadSession(params sdk.LoadSessionRequest, replay bool) (sdk.LoadSessionResponse, error) {
 	session, err := r.agent.Load(r.ctx, string(params.SessionId), agentcore.Options{
 		Dir: params.Cwd, ExtraRoots: params.AdditionalDirectories, Source: sessionSource,
-		Frontend: r.newFrontend(string(params.SessionId)), Replay: replay,
+		Frontend: r.newFrontend(string(params.SessionId)), Replay: replay, MCPServers: toMCPServers(params.McpServers),
 	})
 	if err != nil {
 		return sdk.LoadSessionResponse{}, err

@@ -51,7 +51,7 @@ func toolCallUpdate(before, call event.ToolCall) (update sdk.SessionToolCallUpda
 func toolContent(call event.ToolCall) []sdk.ToolCallContent {
 	content := []sdk.ToolCallContent{}
 	if !strings.Contains(call.Title, call.Command) {
-		content = append(content, textContent(markdown.Fence("sh", call.Command)))
+		content = append(content, textContent(markdown.Fence(commandLanguage(call), call.Command)))
 	}
 	if call.Output != "" {
 		content = append(content, textContent(markdown.Fence("", call.Output)))
@@ -64,6 +64,13 @@ func toolContent(call event.ToolCall) []sdk.ToolCallContent {
 		}
 	}
 	return content
+}
+
+func commandLanguage(call event.ToolCall) string {
+	if call.Name == "terminal" {
+		return "sh"
+	}
+	return ""
 }
 
 func textContent(text string) sdk.ToolCallContent { return sdk.ToolContent(sdk.TextBlock(text)) }

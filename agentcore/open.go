@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"hermes-acp/agentcore/mcp"
 	"hermes-acp/agentcore/state"
 )
 
@@ -24,6 +25,8 @@ type Options struct {
 	// Source is stored with a new session: "acp" from an editor, "cli" from a terminal.
 	Source   string
 	Frontend Frontend
+	// MCPServers are the editor's, used beside those of config.yaml.
+	MCPServers []mcp.Server
 	// Replay shows a loaded session's conversation before Load returns.
 	Replay bool
 }

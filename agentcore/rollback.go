@@ -206,12 +206,10 @@ func (s *Session) bringBackChat(store *checkpoints.Store, result *Restored) erro
 	if len(s.history.prompts) != removed.Position {
 		return nil
 	}
-	s.history.add(nil, mend(removed.Messages)...)
-	s.restoreParts(s.history.messages)
+	err := store.SetDetached(removed.Checkpoints, false)
+	s.history.rejoin(s.agent.ctx, removed.Messages)
 	result.ChatTurns = len(s.history.prompts) - removed.Position
-	s.history.save(s.agent.ctx)
-	s.sharePrompts()
-	return store.SetDetached(removed.Checkpoints, false)
+	return err
 }
 
 func restoredPaths(outcome *checkpoints.Outcome) (paths []string) {

@@ -42,6 +42,11 @@ func (s *Session) runTurn(ctx context.Context, message *llm.Message) (StopReason
 	if _, err := s.model(); err != nil {
 		return Finished, err
 	}
+	release, err := s.history.lease(ctx)
+	if err != nil {
+		return Finished, err
+	}
+	defer release()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	t := &turn{Session: s, prompt: message, position: len(s.history.prompts), tools: s.toolbox(), cancel: cancel}

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 )
@@ -66,4 +67,16 @@ func (d Draft) SoFar(name string) string {
 // Decode fills v from a complete argument, and reports whether it could.
 func (d Draft) Decode(name string, v any) bool {
 	return json.Unmarshal(d.fields[name], v) == nil
+}
+
+// Whole returns the arguments that are complete, as a JSON object.
+func (d Draft) Whole() json.RawMessage {
+	if len(d.fields) == 0 {
+		return json.RawMessage("{}")
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(d.fields) // They were decoded from JSON.
+	return bytes.TrimSpace(text.Bytes())
 }

@@ -30,6 +30,12 @@ func (e *Editor) NewSessionIn(dir string, roots ...string) *Session {
 	for _, root := range roots {
 		request.AdditionalDirectories = append(request.AdditionalDirectories, e.Path(root))
 	}
+	return e.NewSessionWith(request)
+}
+
+// NewSessionWith opens the session that a request describes.
+func (e *Editor) NewSessionWith(request acp.NewSessionRequest) *Session {
+	e.t.Helper()
 	response, err := e.Conn.NewSession(e.Context(), request)
 	must(e.t, err)
 	return &Session{ID: response.SessionId, Options: response.ConfigOptions, editor: e}
