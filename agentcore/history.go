@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -28,6 +29,7 @@ type history struct {
 	head   atomic.Int64
 	// provisionalTitle is the one taken from the first prompt, until it is replaced.
 	provisionalTitle atomic.Pointer[string]
+	naming           sync.Mutex
 	// warned keeps a lasting storage fault from being reported on every save.
 	warned bool
 }
@@ -170,4 +172,27 @@ func (h *history) rewind(ctx context.Context, position int) ([]*llm.Message, err
 
 func promptsOf(transcript []*llm.Message) []*llm.Message {
 	return slices.DeleteFunc(slices.Clone(transcript), func(m *llm.Message) bool { return m.Role != llm.User })
+}
+
+// compact stores and adopts a shorter form of the history that ended at head.
+func (h *history) compact(ctx context.Context, db *state.DB, head state.Head, shorter []*llm.Message) error {
+	next, err := db.Compact(ctx, h.session.id, head, shorter)
+	if err != nil {
+		return err
+	}
+	if int64(head) != h.head.Load() {
+		next = state.Stale // Another program's turns are still missing from prompts.
+	}
+	h.adopt(shorter, next)
+	return nil
+}
+
+// storeUsage may be called from outside the session's slot.
+func (h *history) storeUsage(usage llm.Usage) {
+	h.journal.add(func(ctx context.Context, db *state.DB) error {
+		if _, err := db.Append(ctx, h.session.id, state.Stale, &usage); !errors.Is(err, state.ErrNotFound) {
+			return err
+		}
+		return nil
+	})
 }

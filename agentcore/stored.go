@@ -41,11 +41,15 @@ func (a *Agent) Fork(ctx context.Context, id, copyID string, opts Options) (*Ses
 	if err != nil {
 		return nil, err
 	}
-	roots := opts.roots()
-	if err := db.Fork(ctx, id, state.Session{ID: copyID, Source: opts.Source, Cwd: roots[0], Roots: roots[1:]}); err != nil {
+	if err := db.Fork(ctx, id, storedAs(copyID, opts)); err != nil {
 		return nil, describeMissing(err, id)
 	}
 	return a.Load(ctx, copyID, opts)
+}
+
+func storedAs(id string, opts Options) state.Session {
+	roots := opts.roots()
+	return state.Session{ID: id, Source: opts.Source, Cwd: roots[0], Roots: roots[1:]}
 }
 
 // Resume loads the stored session with this id or title, in the folders where
@@ -72,6 +76,8 @@ func (a *Agent) SetTitle(ctx context.Context, id, title string) (string, error) 
 		if err := open.ensureStored(ctx); err != nil {
 			return "", err
 		}
+		open.history.naming.Lock()
+		defer open.history.naming.Unlock()
 		open.history.provisionalTitle.Store(nil)
 	}
 	db, err := a.state.get(ctx)

@@ -15,20 +15,6 @@ func (db *DB) Fork(ctx context.Context, id string, as Session) error {
 	})
 }
 
-// SetAside copies a session that is about to be cleared. The copy takes its title.
-func (db *DB) SetAside(ctx context.Context, id, copyID string) error {
-	return db.change(ctx, id, func(tx txn, c chain) error {
-		s := c.session()
-		s.ID = copyID
-		for _, r := range c {
-			if err := tx.storeTitle(r.ID, "", ""); err != nil {
-				return err
-			}
-		}
-		return db.copyAs(tx, c, s)
-	})
-}
-
 func (db *DB) copyAs(tx txn, c chain, s Session) error {
 	t, err := db.timeline(tx, c)
 	if err != nil {

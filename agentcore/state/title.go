@@ -67,6 +67,18 @@ func (db *DB) SetAutoTitle(ctx context.Context, id, old, title string) (stored s
 	return stored, err
 }
 
+// MoveTitle gives a session's title to another, and leaves it without one.
+func (db *DB) MoveTitle(ctx context.Context, from, to string) error {
+	return db.change(ctx, from, func(tx txn, c chain) error {
+		for _, r := range c {
+			if err := tx.storeTitle(r.ID, "", ""); err != nil {
+				return err
+			}
+		}
+		return tx.storeTitle(to, c.session().Title, "")
+	})
+}
+
 // storeTitle also says who chose the title, where upstream has a column for it.
 func (tx txn) storeTitle(id, title, author string) error {
 	_, err := tx.Exec("UPDATE sessions SET title = ? WHERE id = ?", textOrNull(title), id)
