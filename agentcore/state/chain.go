@@ -12,6 +12,9 @@ import (
 
 const endedByCompression = "compression"
 
+// lastActive is SQL for a session's Updated. A fork is newer than its messages.
+const lastActive = "max(started_at, COALESCE((SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), 0))"
+
 // record is one row of the sessions table.
 type record struct {
 	Session
@@ -27,7 +30,7 @@ func (tx txn) records(where string, args ...any) ([]*record, error) {
 		SELECT id, source, title, `+tx.sessions.or("cwd", "NULL")+`, model, model_config, billing_provider, billing_base_url,
 			parent_session_id, end_reason, ended_at IS NOT NULL,
 			(`+tx.sessions.or("archived", "0")+` OR `+tx.sessions.or("hidden", "0")+`) IS TRUE,
-			started_at, COALESCE((SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), started_at),
+			started_at, `+lastActive+`,
 			COALESCE(message_count, 0), COALESCE(input_tokens, 0), COALESCE(output_tokens, 0), COALESCE(cache_read_tokens, 0),
 			COALESCE(cache_write_tokens, 0), COALESCE(reasoning_tokens, 0), COALESCE(estimated_cost_usd, actual_cost_usd)
 		FROM sessions WHERE `+where, args...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,47 +34,94 @@ func (db *DB) List(ctx context.Context, q Query) (page []Session, next string, e
 	if err != nil {
 		return nil, "", err
 	}
+	limit := cmp.Or(max(q.Limit, 0), defaultPageSize)
 	err = db.read(ctx, func(tx txn) (err error) {
-		page, err = tx.listable()
+		page, err = tx.listAfter(last, q.Cwd, limit+1)
 		return err
 	})
 	if err != nil {
 		return nil, "", err
 	}
-	isInFolder := sameFolderAs(q.Cwd)
-	page = slices.DeleteFunc(page, func(s Session) bool {
-		return q.Cursor != "" && newestFirst(s, last) <= 0 || q.Cwd != "" && !isInFolder(s.Cwd)
-	})
-	slices.SortFunc(page, newestFirst)
-	if limit := cmp.Or(max(q.Limit, 0), defaultPageSize); len(page) > limit {
+	if slices.SortFunc(page, newestFirst); len(page) > limit {
 		return page[:limit], cursorAfter(page[limit-1]), nil
 	}
 	return page, "", nil
 }
 
-func (tx txn) listable() ([]Session, error) {
-	all, err := tx.records("source NOT IN ('subagent', 'tool')")
-	if err != nil {
-		return nil, err
-	}
-	children := map[string][]*record{}
-	for _, r := range all {
-		children[r.parent] = append(children[r.parent], r)
-	}
-	var sessions []Session
-	for _, r := range all {
-		if r.delegate || r.parent != "" && !r.branch {
-			continue
-		}
-		c, err := chain{r}.extended(func(id string) ([]*record, error) { return slices.Clone(children[id]), nil })
+// listAfter returns the count sessions that follow last, and any that tie with
+// the oldest of them. It reads only those in full.
+func (tx txn) listAfter(last Session, cwd string, count int) (found []Session, err error) {
+	isInFolder := sameFolderAs(cwd)
+	where, args := "TRUE", []any{}
+	if cwd != "" {
+		candidates, err := tx.rowsThatMayBeIn(isInFolder)
 		if err != nil {
 			return nil, err
 		}
-		if s := c.session(); s.Messages > 0 && !c.tip().hidden {
-			sessions = append(sessions, s)
+		where, args = "rowid IN (SELECT value FROM json_each(?))", append(args, candidates)
+	}
+	rows, err := tx.Query("SELECT id, "+lastActive+" FROM sessions WHERE "+where+" ORDER BY 2 DESC", args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var id string
+		var active float64
+		if err := rows.Scan(&id, &active); err != nil {
+			return nil, err
+		}
+		if updated := fromSeconds(active); len(found) >= count && updated.Before(found[len(found)-1].Updated) {
+			break
+		} else if last.ID != "" && updated.After(last.Updated) {
+			continue
+		}
+		c, err := tx.chain(id)
+		if err != nil {
+			return nil, err
+		}
+		s := c.session()
+		if id == c.tip().ID && c.isListed() && s.Messages > 0 && (last.ID == "" || newestFirst(s, last) > 0) && (cwd == "" || isInFolder(s.Cwd)) {
+			found = append(found, s)
 		}
 	}
-	return sessions, nil
+	return found, rows.Err()
+}
+
+func (c chain) isListed() bool {
+	first := c[0]
+	return !first.delegate && first.Source != "tool" && (first.parent == "" || first.branch) && !c.tip().hidden
+}
+
+// rowsThatMayBeIn returns a JSON array of the rows that name a folder or may inherit one.
+func (tx txn) rowsThatMayBeIn(isInFolder func(string) bool) (string, error) {
+	rows, err := tx.Query("SELECT rowid, iif(parent_session_id IS NULL, concat(" + tx.sessions.or("cwd", "NULL") + ", char(1), model_config), '') FROM sessions")
+	if err != nil {
+		return "", err
+	}
+	defer rows.Close()
+	// Most rows repeat another's settings, so each is decoded once.
+	matching, verdicts := []int64{}, map[string]bool{"": true}
+	for rows.Next() {
+		var rowid int64
+		var settings string
+		if err := rows.Scan(&rowid, &settings); err != nil {
+			return "", err
+		}
+		if _, known := verdicts[settings]; !known {
+			cwd, modelConfig, _ := strings.Cut(settings, "\x01")
+			r := record{Session: Session{Cwd: cwd}, modelConfig: json.RawMessage(modelConfig)}
+			r.applyModelConfig()
+			verdicts[settings] = isInFolder(r.Cwd)
+		}
+		if verdicts[settings] {
+			matching = append(matching, rowid)
+		}
+	}
+	if err := rows.Err(); err != nil {
+		return "", err
+	}
+	return searchableJSON(matching)
 }
 
 // sameFolderAs compares folders with links resolved, looking each one up once.
