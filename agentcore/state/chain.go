@@ -12,8 +12,8 @@ import (
 
 const endedByCompression = "compression"
 
-// lastActive is SQL for a session's Updated. A fork is newer than its messages.
-const lastActive = "max(started_at, COALESCE((SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), 0))"
+// lastActive is SQL for a session's Updated.
+const lastActive = "COALESCE((SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), started_at)"
 
 // record is one row of the sessions table.
 type record struct {
