@@ -43,7 +43,9 @@ func (h *history) add(usage *llm.Usage, messages ...*llm.Message) {
 			m.Time = time.Now().Truncate(time.Millisecond)
 		}
 		if m.Role == llm.User {
-			h.prompts = append(h.prompts, m)
+			if h.prompts = append(h.prompts, m); len(h.prompts) == 1 && h.stored.Load() {
+				h.titleIfUntitled(headline(m.Text))
+			}
 		}
 	}
 	h.messages = append(h.messages, messages...)
@@ -75,6 +77,20 @@ func (h *history) create(ctx context.Context, db *state.DB, first ...*llm.Messag
 		h.session.show(event.Title(created.Title))
 	}
 	return nil
+}
+
+// titleIfUntitled serves a session that was stored before its first prompt, as after /new.
+func (h *history) titleIfUntitled(wanted string) {
+	h.journal.add(func(ctx context.Context, db *state.DB) error {
+		if row, err := db.Get(ctx, h.session.id); err != nil || row.Title != "" {
+			return nil //nolint:nilerr // The prompt is next in line, and reports any fault.
+		}
+		if title, err := db.SetAutoTitle(ctx, h.session.id, "", wanted); err == nil {
+			h.provisionalTitle.Store(&title)
+			h.session.show(event.Title(title))
+		}
+		return nil
+	})
 }
 
 // save waits until the history is stored, and tells the user if it cannot be.

@@ -149,9 +149,7 @@ func TestCommandsThatReport(t *testing.T) {
 		"/config":     {scripted.Name, "config.yaml"},
 		"/save":       {"Saved 4 messages"},
 	} {
-		text := s.Prompt(command).WantText(want...).Text()
-		acptest.Lacks(t, text, acptest.APIKey, "%!")
-		t.Log(text)
+		acptest.Lacks(t, s.Prompt(command).WantText(want...).Text(), acptest.APIKey, "%!")
 	}
 	saved := e.Tree(filepath.Join(e.Home, "hermes-acp", "saved"))
 	acptest.Equal(t, "saved files", len(saved), 1)

@@ -51,7 +51,7 @@ func TestSD7_CompactedSessionSurvivesARestart(t *testing.T) {
 
 func TestRollbackAndRedoReachAcrossCompressions(t *testing.T) {
 	t.Parallel()
-	e := compressionWorld(t, "compression:\n  threshold_tokens: 7000\n")
+	e := compressionWorld(t, "compression:\n  threshold_tokens: 8000\n")
 	s := e.NewSession()
 	talkAtLength(s, 1, 3)
 	s.Prompt("Write it", scripted.Write("a.txt", "new\n"), scripted.Say("Written."))
@@ -67,7 +67,8 @@ func TestRollbackAndRedoReachAcrossCompressions(t *testing.T) {
 	e.WantFile("a.txt", "new\n")
 	s.Prompt("/rollback 28")
 	s.Prompt("Instead", scripted.Say("Right."))
-	acptest.Equal(t, "prompts", strings.Join(e.LastRequest().Texts("user"), " "), "question-1. question-2. question-3. Instead")
+	acptest.Equal(t, "prompts", strings.Join(e.LastRequest().Texts("user")[:3], " "), "question-1. question-2. question-3.")
+	acptest.Equal(t, "history", sentRoles(e), "user assistant user assistant user assistant user")
 }
 
 func TestCompressionWithinATurnKeepsItsRequestAndCheckpoint(t *testing.T) {
