@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"hermes-acp/internal/sqlitedb"
 )
@@ -30,12 +32,12 @@ func (b *batch) keep(ctx context.Context, content Content) (state, error) {
 	if !s.kind.hasData() {
 		return s, nil
 	}
-	return s, b.put(ctx, s.hash, bytes.NewReader(content.Data))
+	return s, b.put(ctx, s.hash, content.Data)
 }
 
-// put stores source, which must have this hash, unless a sound copy is stored already.
+// put stores data, which must have this hash, unless a sound copy is stored already.
 // Reading that copy back means that damage to an old checkpoint never spreads to a new one.
-func (b *batch) put(ctx context.Context, hash digest, source io.Reader) error {
+func (b *batch) put(ctx context.Context, hash digest, data []byte) error {
 	if _, ok := b.added[hash]; ok || b.reused[hash] {
 		return nil
 	}
@@ -46,32 +48,53 @@ func (b *batch) put(ctx context.Context, hash digest, source io.Reader) error {
 	if !errors.Is(err, ErrDamaged) {
 		return err
 	}
+	return b.add(hash, data)
+}
+
+// add stores data without asking whether the store has it.
+func (b *batch) add(hash digest, data []byte) (err error) {
+	if _, ok := b.added[hash]; ok {
+		return nil
+	}
 	if b.writer == nil {
 		if b.writer, err = b.store.blobs.acquire(); err != nil {
 			return err
 		}
 	}
-	read, at, err := b.writer.add(source)
-	if err != nil {
-		return err
+	at, err := b.writer.add(data)
+	if err == nil {
+		b.added[hash] = at
 	}
-	if read != hash {
-		return errors.New("the content changed while it was being saved; try again")
-	}
-	b.added[hash] = at
-	return nil
+	return err
 }
 
-// commit makes the contents durable, and only then commits them with the records that refer to them.
+// full reports whether the batch has as many contents as one transaction should take, or has filled its pack.
+func (b *batch) full(contents int) bool {
+	return len(b.added)+len(b.reused) >= contents || b.writer != nil && b.writer.end >= fullPack
+}
+
+// commit makes the contents durable, and only then commits them with the records that refer to them, if any.
 func (b *batch) commit(ctx context.Context, record func(*sqlitedb.Tx) error) error {
-	if len(b.added) > 0 {
+	return b.store.commitAll(ctx, []*batch{b}, record)
+}
+
+func (s *Store) commitAll(ctx context.Context, batches []*batch, record func(*sqlitedb.Tx) error) error {
+	for _, b := range batches {
+		if len(b.added) == 0 {
+			continue
+		}
 		if err := b.writer.file.Sync(); err != nil {
 			return err
 		}
 	}
-	return b.store.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		if err := b.index(tx); err != nil {
-			return err
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		for _, b := range batches {
+			if err := b.index(tx); err != nil {
+				return err
+			}
+		}
+		if record == nil {
+			return nil
 		}
 		return record(tx)
 	})
@@ -87,7 +110,9 @@ func (b *batch) index(tx *sqlitedb.Tx) error {
 			return fmt.Errorf("content %x left the store while it was being saved; try again", hash[:6])
 		}
 	}
-	for hash, at := range b.added {
+	// In order, so that each page of the index is visited once.
+	for _, hash := range slices.SortedFunc(maps.Keys(b.added), func(x, y digest) int { return bytes.Compare(x[:], y[:]) }) {
+		at := b.added[hash]
 		if _, err := tx.Exec(`INSERT INTO blobs (hash, pack, start, length, size) VALUES (?1, ?2, ?3, ?4, ?5)
 			ON CONFLICT DO UPDATE SET pack = ?2, start = ?3, length = ?4, size = ?5`,
 			hash, at.pack, at.start, at.length, at.size); err != nil {

@@ -28,6 +28,7 @@ type FileChange struct {
 // List returns the checkpoints of a session, or of all if session is "", oldest first.
 func (s *Store) List(session string) ([]Checkpoint, error) {
 	ctx := context.Background()
+	s.finishOrphans(ctx)
 	where, args := "true", []any(nil)
 	if session != "" {
 		where, args = "session = ?", []any{session}
@@ -99,9 +100,8 @@ func (s *Store) countRun(ctx context.Context, run []step) lineCounts {
 	if len(run) == 1 {
 		return last.lines
 	}
-	before, beforeErr := s.blobs.load(ctx, run[0].before)
-	after, afterErr := s.blobs.load(ctx, last.after)
-	if beforeErr != nil || afterErr != nil {
+	before, after, err := s.loadBoth(ctx, run[0].before, last.after)
+	if err != nil {
 		return last.lines
 	}
 	return countLines(before, after)

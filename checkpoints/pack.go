@@ -2,7 +2,6 @@ package checkpoints
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"io"
 	"os"
@@ -104,15 +103,15 @@ func (w *packWriter) Write(data []byte) (int, error) {
 	return n, err
 }
 
-// add streams source into one frame and returns the hash of what it really read.
-func (w *packWriter) add(source io.Reader) (digest, location, error) {
-	start, hasher := w.end, sha256.New()
+// add appends data as one frame.
+func (w *packWriter) add(data []byte) (location, error) {
+	start := w.end
 	w.encoder.Reset(w)
-	size, err := io.Copy(io.MultiWriter(hasher, w.encoder), source)
+	_, err := w.encoder.Write(data)
 	if err == nil {
 		err = w.encoder.Close()
 	}
-	return digest(hasher.Sum(nil)), location{filepath.Base(w.path), start, w.end - start, size}, err
+	return location{filepath.Base(w.path), start, w.end - start, int64(len(data))}, err
 }
 
 // usable reports whether the pack has room, and has been neither removed nor cut short behind our back.

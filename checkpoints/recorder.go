@@ -63,7 +63,7 @@ func (r *Recorder) Record(changes []Change, approved bool) (*Recorded, error) {
 }
 
 func notSaved(cause error) error {
-	return fmt.Errorf("no checkpoint could be saved (checkpoints.enabled: false in config.yaml allows edits without one): %w", cause)
+	return fmt.Errorf("no checkpoint could be saved (checkpoints.enabled: false in config.yaml allows changes without one): %w", cause)
 }
 
 func (r *Recorder) record(ctx context.Context, changes []Change, approved bool) ([]step, error) {
@@ -91,17 +91,19 @@ func (r *Recorder) record(ctx context.Context, changes []Change, approved bool) 
 	if len(steps) == 0 {
 		return nil, nil
 	}
-	return steps, batch.commit(ctx, func(tx *sqlitedb.Tx) error {
-		if err := r.turn.insert(tx); err != nil {
-			return err
-		}
-		for i := range steps {
-			if err := steps[i].insert(tx); err != nil {
-				return err
-			}
-		}
+	return steps, batch.commit(ctx, func(tx *sqlitedb.Tx) error { return r.turn.insertSteps(tx, steps) })
+}
+
+// insertSteps adds steps and, with the first of them, the turn.
+func (t Turn) insertSteps(tx *sqlitedb.Tx, steps []step) error {
+	if len(steps) == 0 {
 		return nil
-	})
+	}
+	err := t.insert(tx)
+	for i := 0; i < len(steps) && err == nil; i++ {
+		err = steps[i].insert(tx)
+	}
+	return err
 }
 
 // insert adds the turn unless it is there, and fails if its id belongs to another session.

@@ -61,8 +61,42 @@ CREATE INDEX steps_by_turn ON steps (turn) WHERE turn IS NOT NULL;
 CREATE INDEX steps_by_restore ON steps (restore) WHERE restore IS NOT NULL;
 CREATE INDEX steps_by_undoer ON steps (undone_by, path) WHERE undone_by IS NOT NULL;
 
+CREATE TABLE baselines (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    root       TEXT NOT NULL UNIQUE,
+    generation INTEGER NOT NULL,
+    used       INTEGER NOT NULL,
+    packs      BLOB NOT NULL,
+    suspect    INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE folders (
+    baseline  INTEGER NOT NULL REFERENCES baselines (id) ON DELETE CASCADE,
+    path      TEXT NOT NULL,
+    born      INTEGER NOT NULL,
+    died      INTEGER,
+    gap       INTEGER NOT NULL,
+    rules     TEXT NOT NULL,
+    rules_sum INTEGER NOT NULL,
+    entries   BLOB
+);
+CREATE INDEX folders_by_path ON folders (baseline, path);
+CREATE INDEX dead_folders ON folders (died) WHERE died IS NOT NULL;
+
 CREATE TABLE commands (
-    id INTEGER PRIMARY KEY AUTOINCREMENT
+    name      TEXT PRIMARY KEY,
+    session   TEXT NOT NULL,
+    turn      TEXT NOT NULL,
+    scope     TEXT NOT NULL,
+    last_step INTEGER NOT NULL,
+    last_save INTEGER NOT NULL
+);
+
+CREATE TABLE command_roots (
+    command    TEXT NOT NULL REFERENCES commands (name) ON DELETE CASCADE,
+    baseline   INTEGER NOT NULL REFERENCES baselines (id),
+    generation INTEGER NOT NULL,
+    repos      TEXT NOT NULL
 );
 
 CREATE TABLE saves (

@@ -38,7 +38,7 @@ func (s *Store) SetDetached(ids []string, detached bool) error {
 // DeleteSession deletes a session's checkpoints, restores and notes.
 func (s *Store) DeleteSession(session string) error {
 	return s.db.Write(context.Background(), func(tx *sqlitedb.Tx) error {
-		for _, table := range []string{"turns", "restores", "notes"} {
+		for _, table := range []string{"commands", "turns", "restores", "notes"} {
 			if _, err := tx.Exec(`DELETE FROM `+table+` WHERE session = ?`, session); err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"hermes-acp/internal/sqlitedb"
 )
@@ -34,6 +35,7 @@ type Store struct {
 	db           *sqlitedb.DB
 	blobs        *blobs
 	maxFileBytes int64
+	baselines    sync.Map // root to *baseline
 	summaries    summaryCache
 }
 

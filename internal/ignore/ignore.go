@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/git-pkgs/gitignore"
 
@@ -19,8 +20,11 @@ import (
 type Rules struct {
 	outer *Rules
 	// prefix is the folder that the patterns are relative to, with a separator.
-	prefix      string
-	files, dirs *gitignore.Matcher
+	prefix string
+	layer
+	sum int64
+	// The matchers are built on first use: most walks of a known tree need none.
+	files, dirs func() *gitignore.Matcher
 }
 
 // Above returns the rules that the absolute path dir inherits: from the root
@@ -77,7 +81,7 @@ func (r *Rules) Ignored(path string, isDir bool) bool {
 		if isDir {
 			matcher = r.dirs
 		}
-		if match := matcher.MatchDetail(filepath.ToSlash(strings.TrimPrefix(path, r.prefix))); match.Matched {
+		if match := matcher().MatchDetail(filepath.ToSlash(strings.TrimPrefix(path, r.prefix))); match.Matched {
 			return match.Ignored
 		}
 	}
@@ -86,14 +90,20 @@ func (r *Rules) Ignored(path string, isDir bool) bool {
 
 // with adds the rules of a file, which are relative to dir.
 func (r *Rules) with(dir, file string) *Rules {
-	patterns := gitdir.ReadText(file)
+	return r.withPatterns(dir, gitdir.ReadText(file))
+}
+
+func (r *Rules) withPatterns(dir, patterns string) *Rules {
 	if patterns == "" {
 		return r
 	}
 	const separator = string(filepath.Separator)
+	added := layer{Dir: dir, Patterns: patterns}
 	return &Rules{
 		outer: r, prefix: strings.TrimSuffix(dir, separator) + separator,
-		files: entryMatcher(patterns), dirs: entryMatcher(withoutFinalSlashes(patterns)),
+		layer: added, sum: added.sumAfter(r.Sum()),
+		files: sync.OnceValue(func() *gitignore.Matcher { return entryMatcher(patterns) }),
+		dirs:  sync.OnceValue(func() *gitignore.Matcher { return entryMatcher(withoutFinalSlashes(patterns)) }),
 	}
 }
 
