@@ -21,7 +21,7 @@ func (c *Command) rootOf(path string) string {
 }
 
 // attribute turns differences into steps, leaving out what others are known to have done meanwhile.
-func (c *Command) attribute(ctx context.Context, differences []difference) (steps []step, gaps []Gap, err error) {
+func (c *Command) attribute(ctx context.Context, differences []discrepancy) (steps []step, gaps []Gap, err error) {
 	if len(differences) == 0 {
 		return nil, nil, nil
 	}
@@ -56,7 +56,7 @@ func (c *Command) attribute(ctx context.Context, differences []difference) (step
 }
 
 // ownPart returns the stretches of a difference that none of the other writes to its path explain.
-func (c *Command) ownPart(d *difference, others []step) (own []step) {
+func (c *Command) ownPart(d *discrepancy, others []step) (own []step) {
 	from, to := d.before.state(), d.after.state()
 	// The first scan saw the result of these.
 	for i, other := range slices.Backward(others) {
@@ -133,7 +133,7 @@ func (c *Command) rivals(ctx context.Context) (rivals []*rival, err error) {
 }
 
 // willSee reports whether the rival began before a difference came about, so that it may be the rival's work.
-func (r *rival) willSee(d *difference) bool {
+func (r *rival) willSee(d *discrepancy) bool {
 	if !fspath.Within(r.path, d.path) {
 		return false
 	}

@@ -192,7 +192,7 @@ func (c *Command) finish(ctx context.Context) (*Report, error) {
 	return c.store.report(steps, append(gaps, damaged...)), err
 }
 
-func (c *Command) scanAfter(ctx context.Context) (all []difference, err error) {
+func (c *Command) scanAfter(ctx context.Context) (all []discrepancy, err error) {
 	for _, root := range c.roots {
 		job := &scan{root: root.path, scope: c.scope, second: true, old: root.before}
 		if err := c.store.rescan(ctx, job, nil); err != nil {

@@ -31,6 +31,12 @@ func (c CommandChange) Contents(ctx context.Context) (before, after Content, err
 	return c.store.loadBoth(ctx, c.before, c.after)
 }
 
+// SharesContents reports whether two changes have a version in common, as after a copy or a rename.
+func (c CommandChange) SharesContents(other CommandChange) bool {
+	has := func(s state) bool { return s.kind == File && (s.matches(other.before) || s.matches(other.after)) }
+	return has(c.before) || has(c.after)
+}
+
 func (s *Store) loadBoth(ctx context.Context, from, to state) (before, after Content, err error) {
 	if before, err = s.blobs.load(ctx, from); err == nil {
 		after, err = s.blobs.load(ctx, to)

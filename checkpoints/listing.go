@@ -23,6 +23,14 @@ const (
 	Damaged    // what was saved of it cannot be read back
 )
 
+// String completes "the path is …".
+func (r Reason) String() string {
+	return [...]string{
+		"covered", "over the size limit", "unreadable", "not a regular file", "ignored", "private",
+		"past the limits of a scan", "inside the home folder", "lost from the checkpoint store",
+	}[min(r, Damaged)]
+}
+
 // stamp is what lstat says of a path. While it stays the same, so do the contents.
 type stamp struct {
 	kind               Kind

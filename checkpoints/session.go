@@ -37,7 +37,15 @@ func (s *Store) SetDetached(ids []string, detached bool) error {
 
 // DeleteSession deletes a session's checkpoints, restores and notes.
 func (s *Store) DeleteSession(session string) error {
-	return s.db.Write(context.Background(), func(tx *sqlitedb.Tx) error {
+	ctx := context.Background()
+	// Review must take in the steps before they go.
+	if err := s.CatchUp(ctx); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		if _, err := tx.Exec(`DELETE FROM pending WHERE parked_by IN (SELECT id FROM restores WHERE session = ?)`, session); err != nil {
+			return err
+		}
 		for _, table := range []string{"commands", "turns", "restores", "notes"} {
 			if _, err := tx.Exec(`DELETE FROM `+table+` WHERE session = ?`, session); err != nil {
 				return err

@@ -11,8 +11,8 @@ type Gap struct {
 	Reason Reason
 }
 
-// difference is a path that two snapshots disagree on.
-type difference struct {
+// discrepancy is a path that two snapshots disagree on.
+type discrepancy struct {
 	path          string
 	before, after dirent
 }
@@ -20,7 +20,7 @@ type difference struct {
 // comparison collects what changed from one snapshot to another, folders before what they hold.
 type comparison struct {
 	before, after snapshot
-	found         []difference
+	found         []discrepancy
 	// departed identifies what has gone without ever having been saved.
 	departed map[identity]Reason
 }
@@ -34,7 +34,7 @@ type identity struct {
 
 func (s stamp) identity() identity { return identity{s.kind, s.mtime, s.inode} }
 
-func compare(before, after snapshot) []difference {
+func compare(before, after snapshot) []discrepancy {
 	c := &comparison{before: before, after: after, departed: map[identity]Reason{}}
 	if _, ok := before[aboveRoot]; !ok {
 		return nil
@@ -69,7 +69,7 @@ func (c *comparison) descend(path string, before, after dirent) {
 	oldInner, oldKnown := c.before.below(path, &before)
 	newInner, newKnown := c.after.below(path, &after)
 	if differs(&before, &after) {
-		c.found = append(c.found, difference{path, before, after})
+		c.found = append(c.found, discrepancy{path, before, after})
 		if before.gap != covered && before.mtime != 0 && before.identity() != after.identity() {
 			c.departed[before.identity()] = before.gap
 		}
@@ -105,7 +105,7 @@ func differs(before, after *dirent) bool {
 
 // withoutArrivals leaves uncovered whatever was renamed from a path that was not covered.
 // It only looks new, and a rollback that removed it could not put it back under its old name.
-func (c *comparison) withoutArrivals() []difference {
+func (c *comparison) withoutArrivals() []discrepancy {
 	kept, inside := c.found[:0], "\x00"
 	for _, d := range c.found {
 		if strings.HasPrefix(d.path, inside) {
@@ -120,7 +120,7 @@ func (c *comparison) withoutArrivals() []difference {
 }
 
 // gap says why a difference cannot be undone, if so.
-func (d *difference) gap() Reason {
+func (d *discrepancy) gap() Reason {
 	if d.before.gap != covered {
 		return d.before.gap
 	}
@@ -128,7 +128,7 @@ func (d *difference) gap() Reason {
 }
 
 // worthAStep leaves out what a rollback could neither act on nor usefully name, such as build folders.
-func (d *difference) worthAStep() bool {
+func (d *discrepancy) worthAStep() bool {
 	known := func(e *dirent) bool { return e.gap == covered && e.kind != Absent }
 	return d.gap() == TooLarge || known(&d.before) || known(&d.after)
 }
