@@ -14,6 +14,7 @@ import (
 
 	"hermes-acp/internal/acptest"
 	"hermes-acp/internal/scripted"
+	"hermes-acp/internal/sqlitedb"
 )
 
 const scanSmallLimit = "checkpoints:\n  max_file_size_mb: 1\n"
@@ -221,7 +222,7 @@ func TestCP23_BranchSwitchIsNotUndoneUnasked(t *testing.T) {
 	s := e.NewSession()
 	scanRun(s, "git checkout other")
 	acptest.Lacks(t, s.Prompt("/review").Text(), "a.txt")
-	s.Prompt("/rollback 1").WantText("No file was changed", "main")
+	s.Prompt("/rollback 1").WantText("No file was changed", "moved the branch")
 	e.WantFile("a.txt", "other\n")
 }
 
@@ -231,9 +232,14 @@ func TestCP24_OthersWritesAreNotTheCommands(t *testing.T) {
 	release := scanHold(t, e, s, "echo new > a.txt")
 	e.Start().NewSession().Prompt("Edit", scripted.Replace("y", "old", "new"), scripted.Say("Done.")).WantStatuses("completed")
 	e.Write("z", "mine\n")
-	if reply := e.Call("_hermes/files/saved", map[string]any{"path": e.Path("z")}); reply.Error != nil {
-		t.Fatal(reply.Error)
-	}
+	e.Notify("_hermes/saved", map[string]any{"path": e.Path("z")})
+	db, err := sqlitedb.Open(t.Context(), e.Home+"/hermes-acp/checkpoints/records.db")
+	scanMust(t, err)
+	defer db.Close()
+	acptest.Await(t, "the report to arrive", func() (arrived bool) {
+		scanMust(t, db.Read(t.Context(), func(tx *sqlitedb.Tx) error { return tx.QueryRow(`SELECT EXISTS (SELECT 1 FROM saves)`).Scan(&arrived) }))
+		return arrived
+	})
 	release()
 	s.Prompt("/rollback 1")
 	e.WantFile("a.txt", "a\n")
