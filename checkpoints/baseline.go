@@ -148,10 +148,10 @@ func (s *Store) loadSnapshot(ctx context.Context, v version) (snapshot, error) {
 	_, err := queryAll(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
 		var dir string
 		var l listing
-		err := rows.Scan(&dir, &l.gap, &l.rules, &l.rulesSum, &l.entries)
+		err := rows.Scan(&dir, &l.gap, &l.rules, &l.rulesSum, &l.seal, &l.entries)
 		folders[dir] = l
 		return err
-	}, `SELECT path, gap, rules, rules_sum, coalesce(entries, '') FROM folders
+	}, `SELECT path, gap, rules, rules_sum, seal, coalesce(entries, '') FROM folders
 		WHERE baseline = ?1 AND born <= ?2 AND (died IS NULL OR died > ?2)`, v.baseline, v.generation)
 	return folders, err
 }
@@ -180,8 +180,8 @@ func (b *baseline) replace(tx *sqlitedb.Tx, root string, next snapshot, packs []
 			_, err = tx.Exec(`UPDATE folders SET died = ? WHERE baseline = ? AND path = ? AND died IS NULL`, v.generation, v.baseline, dir)
 		}
 		if l, ok := next[dir]; ok && err == nil {
-			_, err = tx.Exec(`INSERT INTO folders (baseline, path, born, gap, rules, rules_sum, entries) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-				v.baseline, dir, v.generation, l.gap, l.rules, l.rulesSum, []byte(l.entries))
+			_, err = tx.Exec(`INSERT INTO folders (baseline, path, born, gap, rules, rules_sum, seal, entries) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+				v.baseline, dir, v.generation, l.gap, l.rules, l.rulesSum, l.seal, []byte(l.entries))
 		}
 		if err != nil {
 			return v, err
@@ -197,8 +197,9 @@ func dropDeadFolders(tx *sqlitedb.Tx) error {
 }
 
 // baselineContents calls keep with every content that a baseline or a running command's first scan refers to.
-func baselineContents(tx *sqlitedb.Tx, keep func(baseline int64, hash digest)) error {
-	_, err := sqlitedb.Collect(tx, func(rows *sql.Rows) (struct{}, error) {
+// The answer holds for as long as the caller has the contents lock to itself.
+func (s *Store) baselineContents(ctx context.Context, keep func(baseline int64, hash digest)) error {
+	_, err := queryAll(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
 		var id int64
 		var l listing
 		err := rows.Scan(&id, &l.entries)
@@ -207,7 +208,7 @@ func baselineContents(tx *sqlitedb.Tx, keep func(baseline int64, hash digest)) e
 				keep(id, c.hash)
 			}
 		}
-		return struct{}{}, err
+		return err
 	}, `SELECT baseline, coalesce(entries, '') FROM folders`)
 	return err
 }

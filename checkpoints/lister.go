@@ -23,8 +23,10 @@ const (
 // lister is one of a scan's workers.
 type lister struct {
 	*scan
-	batch         *batch
-	encoded, data []byte // reused from one folder and file to the next
+	batch *batch
+	// These are reused from one folder and file to the next.
+	names         []string
+	encoded, data []byte
 }
 
 func (l *lister) work(ctx context.Context) {
@@ -47,14 +49,19 @@ func (l *lister) list(ctx context.Context, v visit) (listing, []visit, error) {
 		return listing{gap: Unreadable}, nil, nil
 	}
 	defer f.Close()
-	names, gap := sortedNames(f)
-	if gap != covered {
+	old, seen := l.old[v.dir]
+	seal, gap := f.seal(), covered
+	if seal != 0 && seal == old.seal {
+		l.names = old.appendNames(l.names[:0])
+	} else if l.names, gap = sortedNames(f); gap != covered {
 		return listing{gap: gap}, nil, nil
 	}
-	if _, seen := l.old[v.dir]; !seen || !l.second {
-		l.listed.Add(int64(len(names)))
+	if !seen || !l.second {
+		l.listed.Add(int64(len(l.names)))
 	}
-	return l.examineAll(ctx, v, f, names)
+	found, inner, err := l.examineAll(ctx, v, f, l.names)
+	found.seal = seal
+	return found, inner, err
 }
 
 func sortedNames(f folder) (names []string, gap Reason) {
@@ -82,39 +89,33 @@ func (l *lister) ownRules(dir string, names []string) string {
 	return ignore.Own(dir, names)
 }
 
+// surroundings are what the entries of one folder have in common.
+type surroundings struct {
+	folder
+	rules     *ignore.Rules
+	sameRules bool // as gave the last scan its verdicts
+	private   []string
+	started   time.Time
+}
+
 func (l *lister) examineAll(ctx context.Context, v visit, f folder, names []string) (found listing, inner []visit, err error) {
-	old, started := l.old[v.dir], time.Now()
+	old := l.old[v.dir]
 	found.rules = l.ownRules(v.dir, names)
-	rules := v.rules.Extend(found.rules)
-	found.rulesSum = rules.Sum()
-	var private []string
-	if len(l.private) > 0 {
-		private = l.private[strings.ToLower(v.dir)]
-	}
+	in := &surroundings{folder: f, rules: v.rules.Extend(found.rules), private: l.private[strings.ToLower(v.dir)], started: time.Now()}
+	found.rulesSum = in.rules.Sum()
+	in.sameRules = found.rulesSum == old.rulesSum
 	earlier := old.cursor()
 	l.encoded = l.encoded[:0]
 	for _, name := range names {
 		e, was := dirent{name: name}, earlier.take(name)
-		if e.stamp, err = f.stat(name); err != nil && isMissing(err) {
+		if !in.identify(&e, &was) {
 			continue
 		}
-		switch {
-		case err != nil:
-			e.kind, e.gap = Unknown, Unreadable
-		case isGit(name) || slices.ContainsFunc(private, func(p string) bool { return strings.EqualFold(p, name) }):
-			e.stamp, e.gap = stamp{kind: e.kind}, Private
-		default:
-			if was.kind == e.kind && was.gap != Private && old.rulesSum == found.rulesSum {
-				e.ignored = was.ignored
-			} else {
-				e.ignored = v.dir != aboveRoot && rules.Ignored(childPath(v.dir, name), e.kind == Dir)
-			}
-			if err := l.examine(ctx, f, &e, &was, started); err != nil {
-				return found, nil, err
-			}
+		if err := l.examine(ctx, in, &e, &was); err != nil {
+			return found, nil, err
 		}
 		if e.kind == Dir && e.gap == covered {
-			inner = append(inner, visit{childPath(v.dir, name), rules})
+			inner = append(inner, visit{childPath(v.dir, name), in.rules})
 		}
 		l.encoded = e.appendTo(l.encoded)
 	}
@@ -124,9 +125,27 @@ func (l *lister) examineAll(ctx context.Context, v visit, f folder, names []stri
 	return found, inner, nil
 }
 
+// identify fills in what can be known of an entry without opening it.
+func (in *surroundings) identify(e, was *dirent) (exists bool) {
+	var err error
+	switch e.stamp, err = in.stat(e.name); {
+	case err != nil:
+		e.kind, e.gap = Unknown, Unreadable
+		return !isMissing(err)
+	case isGit(e.name) || slices.ContainsFunc(in.private, func(name string) bool { return strings.EqualFold(name, e.name) }):
+		e.stamp, e.gap = stamp{kind: e.kind}, Private
+	case in.sameRules && was.kind == e.kind && was.gap != Private:
+		e.ignored = was.ignored
+	case in.path != aboveRoot:
+		e.ignored = in.rules.Ignored(childPath(in.path, e.name), e.kind == Dir)
+	}
+	return true
+}
+
 // examine decides whether an entry is covered, and saves its contents unless they are known.
-func (l *lister) examine(ctx context.Context, f folder, e, was *dirent, started time.Time) error {
+func (l *lister) examine(ctx context.Context, in *surroundings, e, was *dirent) error {
 	switch {
+	case e.gap != covered:
 	case !e.kind.hasData() && e.ignored:
 		e.gap = Ignored
 	case e.kind == Dir:
@@ -143,12 +162,12 @@ func (l *lister) examine(ctx context.Context, f folder, e, was *dirent, started 
 		e.hash = was.hash
 		return nil
 	}
-	data, err := l.contents(f, e)
+	data, err := l.contents(in.folder, e)
 	if err != nil {
 		e.gap = Unreadable
 		return nil
 	}
-	e.hash, e.racy = sha256.Sum256(data), isRacy(e.ctime, started)
+	e.hash, e.racy = sha256.Sum256(data), isRacy(e.ctime, in.started)
 	if n := l.read.Add(1); n%progressEvery == 0 && l.progress != nil {
 		l.progress(int(n))
 	}

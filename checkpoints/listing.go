@@ -63,6 +63,7 @@ type listing struct {
 	gap      Reason // why the folder was not listed
 	rules    string // the ignore rules that it adds, as ignore.Rules.Extend takes them
 	rulesSum int64  // identifies all the rules that gave its entries their verdicts
+	seal     int64  // while the folder has this seal, it has these names; 0 promises nothing
 	entries  string
 }
 
@@ -94,6 +95,13 @@ func (e *dirent) appendTo(out []byte) []byte {
 		out = binary.LittleEndian.AppendUint64(out, number)
 	}
 	return append(out, e.hash[:]...)
+}
+
+func (l listing) appendNames(names []string) []string {
+	for c := l.cursor(); c.name != ""; c.advance() {
+		names = append(names, c.name)
+	}
+	return names
 }
 
 // cursor reads encoded entries in order. Past the last one, its entry has no name.

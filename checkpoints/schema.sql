@@ -78,6 +78,7 @@ CREATE TABLE folders (
     gap       INTEGER NOT NULL,
     rules     TEXT NOT NULL,
     rules_sum INTEGER NOT NULL,
+    seal      INTEGER NOT NULL,
     entries   BLOB
 );
 CREATE INDEX folders_by_path ON folders (baseline, path);
