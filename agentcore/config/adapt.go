@@ -80,7 +80,7 @@ func memberType(t reflect.Type, name string) reflect.Type {
 // expand replaces ${NAME} and ${env:NAME}. An unset name stays as written.
 func (c *Config) expand(text string) string {
 	return replaceReferences(text, func(reference string) (string, bool) {
-		return lookupEnv(c.dotEnv, strings.TrimSpace(strings.TrimPrefix(reference, "env:")))
+		return lookupEnv(c.dotEnv, referenceName(reference))
 	})
 }
 
@@ -101,4 +101,8 @@ func replaceReferences(text string, resolve func(reference string) (string, bool
 		out.WriteString(value)
 		text = after
 	}
+}
+
+func referenceName(reference string) string {
+	return strings.TrimSpace(strings.TrimPrefix(reference, "env:"))
 }

@@ -8,7 +8,10 @@ import (
 
 // Text masks what looks like a key, token or password. It leaves source code
 // that merely names one alone, and JSON text stays valid.
-func Text(text string) string {
+func Text(text string) string { return Replace(text, nil) }
+
+// Replace is [Text] with the caller's mask for every secret, unless that is nil.
+func Replace(text string, mask func(secret string) string) string {
 	var out strings.Builder
 	copied := 0
 	for at := 0; at < len(text); {
@@ -21,14 +24,17 @@ func Text(text string) string {
 			at++
 			continue
 		}
-		skip, secret, mask := secretAt(text[at:], length)
+		skip, secret, fitting := secretAt(text[at:], length)
 		if secret == 0 {
 			at += length
 			continue
 		}
 		at += skip
 		out.WriteString(text[copied:at])
-		out.WriteString(mask(text[at : at+secret]))
+		if mask != nil {
+			fitting = mask
+		}
+		out.WriteString(fitting(text[at : at+secret]))
 		at += secret
 		copied = at
 	}

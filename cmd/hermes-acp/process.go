@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"hermes-acp/agentcore/config"
+	"hermes-acp/internal/filelimit"
+	"hermes-acp/internal/logfile"
+)
+
+func init() {
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		if home, err := findHome(cmd); err == nil { // The command reports a bad home itself.
+			slog.SetDefault(logfile.New(home))
+			filelimit.Raise(home)
+		}
+	}
+}
+
+// homeCommand makes a command that works on the home's files and needs no agent.
+func homeCommand(use, short string, args cobra.PositionalArgs, run func(context.Context, config.Home, []string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, ValidArgsFunction: cobra.NoFileCompletions,
+		Args: func(cmd *cobra.Command, given []string) error {
+			if err := args(cmd, given); err != nil {
+				return fmt.Errorf("%w. Usage: %s", err, cmd.UseLine())
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			home, err := findHome(cmd)
+			if err != nil {
+				return err
+			}
+			return run(cmd.Context(), home, args)
+		},
+	}
+}

@@ -1,0 +1,16 @@
+// Package filelimit applies the setting for how many files may be open.
+package filelimit
+
+import "hermes-acp/agentcore/config"
+
+var softLimit = config.Declare[any]("runtime.nofile_soft_limit", 4096,
+	"How many open files to allow at least, up to the system's hard limit. 0 or false changes nothing.")
+
+// Raise lifts the soft limit to the configured one, and never lowers it.
+func Raise(home config.Home) {
+	raise(func() int {
+		cfg, _ := config.NewSource(home).Current() // Broken settings are reported where they matter.
+		limit, _ := softLimit.Get(cfg).(int)
+		return limit
+	})
+}

@@ -1,0 +1,4 @@
+package filelimit
+
+// Windows has no such limit.
+func raise(func() int) {}
