@@ -137,7 +137,7 @@ func (w *Workspace) result(ctx context.Context, step step) *File {
 	file := &File{Path: step.file.Path, given: step.file.given, shared: step.file.shared}
 	file.setDisk(step.after.content)
 	if step.after.viaEditor {
-		file.buffer = buffer{step.file.buffer.path, step.after.bufferText}
+		file.buffer = buffer{step.file.buffer.path, step.after.bufferText, w.exact}
 	}
 	return file
 }
@@ -192,7 +192,7 @@ func (w *Workspace) write(ctx context.Context, file *File, to version) error {
 		return file.writeDisk(to)
 	case err != nil && ctx.Err() == nil:
 		return errors.Join(fmt.Errorf("The editor answered: %w", err), file.repair(to))
-	case err == nil && !file.Exists:
+	case err == nil && !file.Exists && !w.exact:
 		// A new file that the editor has not saved holds no typing to protect.
 		if _, err := os.Lstat(file.Path); err != nil {
 			return file.writeDisk(to)

@@ -22,6 +22,8 @@ type buffer struct {
 	path string
 	// text is exactly as the editor gave it.
 	text string
+	// exact is true if it comes from [Exact] buffers.
+	exact bool
 }
 
 // consultEditor lays the editor's text over the disk's, where it is newer.
@@ -29,7 +31,7 @@ func (w *Workspace) consultEditor(ctx context.Context, file *File) {
 	path, inside := w.EditorPath(file.Path)
 	w.consultBuffer(ctx, file, path, inside)
 	// The user may have opened the file by the name of a link to it.
-	if !file.Unsaved && file.Doubt == nil && file.given != path && file.given != file.Path {
+	if !w.exact && !file.Unsaved && file.Doubt == nil && file.given != path && file.given != file.Path {
 		alias := *file
 		if w.consultBuffer(ctx, &alias, file.given, false); alias.Unsaved {
 			*file = alias
@@ -50,7 +52,7 @@ func (w *Workspace) consultBuffer(ctx context.Context, file *File, path string, 
 		return
 	case err != nil:
 		// Editors refuse paths outside the project, and some have no code for "not found".
-		if inside && file.Exists {
+		if inside && file.Exists || w.exact {
 			file.Doubt = fmt.Errorf("The editor could not say whether %s has unsaved changes (%w). Try again, or ask the user to look at it.", w.Display(path), err)
 		}
 		return
@@ -58,8 +60,8 @@ func (w *Workspace) consultBuffer(ctx context.Context, file *File, path string, 
 	text := textfile.LF(strings.TrimPrefix(raw, byteOrderMark))
 	onDisk, inBuffer := file.comparable(text)
 	state := w.judge(path, onDisk, inBuffer)
-	if state == dirty || state == diverged || state == inStep && inside {
-		file.buffer = buffer{path, raw}
+	if state == dirty || state == diverged || state == inStep && (inside || w.exact) {
+		file.buffer = buffer{path, raw, w.exact}
 	}
 	if state == dirty || state == diverged {
 		file.Exists, file.Unsaved, file.Text = true, true, text

@@ -35,6 +35,8 @@ func (w *Workspace) judge(path, disk, buffer string) bufferState {
 	case buffer == disk:
 		w.histories[path] = &history{base: disk}
 		return inStep
+	case w.exact:
+		return dirty
 	case past != nil && (buffer == past.base || past.later[sha256.Sum256([]byte(buffer))]):
 		if past.later == nil {
 			past.later = map[[sha256.Size]byte]bool{}

@@ -106,7 +106,7 @@ func planVersion(change Change) (version, error) {
 // as we would. ACP carries text only, and editors differ in what they do with
 // encodings, carriage returns and hard links.
 func (f *File) editorKeeps(text string) bool {
-	return f.buffer.path != "" && f.Format == textfile.UTF8 && !f.shared &&
+	return f.buffer.exact || f.buffer.path != "" && f.Format == textfile.UTF8 && !f.shared &&
 		!strings.Contains(f.diskText, "\r") && !strings.Contains(text, "\r") && !strings.HasPrefix(text, byteOrderMark)
 }
 

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,13 +15,14 @@ import (
 var _ checkpoints.Editor = (*Workspace)(nil)
 
 // Unsaved returns the bytes that saving would write, if the editor holds
-// changes to path that the disk lacks.
+// changes to path that the disk lacks. Every file that is open in [Exact]
+// buffers counts, so that it is restored there.
 func (w *Workspace) Unsaved(ctx context.Context, path string) (data []byte, unsaved bool, err error) {
 	file, err := w.Open(ctx, path)
 	if err != nil || file.Path != path {
 		return nil, false, ctx.Err() // a folder, a link or a huge file has no buffer of its own
 	}
-	if file.Doubt != nil || !file.Unsaved {
+	if file.Doubt != nil || !file.Unsaved && (!file.buffer.exact || !file.Exists) {
 		return nil, false, file.Doubt
 	}
 	content, err := file.content()
@@ -39,6 +41,10 @@ func (w *Workspace) WriteUnsaved(ctx context.Context, path string, data []byte) 
 	}
 	if file.buffer.path == "" {
 		return fmt.Errorf("The editor no longer holds %s. Try again.", w.Display(path))
+	}
+	if saved, err := file.holding(textfile.LF(text)); file.buffer.exact && !file.Unsaved && (err != nil || !bytes.Equal(saved.Data, data)) {
+		// No edit of a buffer brings back another encoding or other line endings.
+		return file.writeDisk(version{content: checkpoints.Content{Kind: checkpoints.File, Mode: file.disk.Mode, Data: data}})
 	}
 	err = w.buffers.WriteBuffer(ctx, file.buffer.path, file.buffer.withText(textfile.LF(text)))
 	if errors.Is(err, errors.ErrUnsupported) {

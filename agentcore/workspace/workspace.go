@@ -20,11 +20,18 @@ type Buffers interface {
 	WriteBuffer(ctx context.Context, path, text string) error
 }
 
+// Exact marks the Buffers of an editor that neither saves nor reloads by itself.
+// They hold only files that are really open, and keep clean ones up to date, so
+// a buffer that differs from the disk is unsaved. Every write to an open file goes
+// through them, since one behind the editor would make its next save fail.
+type Exact interface{ ExactBuffers() }
+
 // Workspace is one session's access to files. It is safe for concurrent use.
 type Workspace struct {
 	// roots are spelled as the editor spells them; realRoots have links resolved.
 	roots, realRoots []string
 	buffers          Buffers
+	exact            bool
 
 	mu        sync.Mutex
 	histories map[string]*history
@@ -36,6 +43,7 @@ type Workspace struct {
 // editor, buffers may be nil.
 func New(roots []string, buffers Buffers) *Workspace {
 	w := &Workspace{roots: roots, buffers: buffers, histories: map[string]*history{}, bufferOnly: map[string]bool{}}
+	_, w.exact = buffers.(Exact)
 	for _, root := range roots {
 		w.realRoots = append(w.realRoots, fspath.Resolve(root))
 	}

@@ -1,0 +1,246 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"hermes-acp/agentcore"
+	"hermes-acp/checkpoints"
+	"hermes-acp/internal/fspath"
+)
+
+const (
+	// reviewPace joins a burst of typing into one review.
+	reviewPace = 60 * time.Millisecond
+	// maxClosedFiles bounds the hints for files that are not open.
+	maxClosedFiles = 200
+)
+
+// reviewState caches agentcore's review, so that no request waits for the store.
+type reviewState struct {
+	files []checkpoints.PendingFile
+	// hinted are the files that are not open and have a diagnostic.
+	hinted []uri.URI
+	// stirred is true once the agent has changed something since the server started.
+	stirred bool
+	// stale asks for the whole review again.
+	stale   bool
+	running bool
+}
+
+func (s *server) initialized([]byte) (any, error) {
+	s.background(func(ctx context.Context) error {
+		err := s.agent.Watch(ctx, func() {
+			s.locked(func() {
+				s.review.stirred = true
+				s.reviewEverything()
+			})
+		})
+		if err != nil {
+			return fmt.Errorf("Changes made by other processes will not show: %w", err)
+		}
+		s.locked(s.reviewEverything)
+		return nil
+	})
+	return nil, nil
+}
+
+func (s *server) reviewEverything() {
+	s.review.stale = true
+	s.startReview()
+}
+
+func (s *server) reviewDocument(doc *document) {
+	if doc.chatID == "" {
+		doc.unreviewed = true
+		s.startReview()
+	}
+}
+
+// startReview makes sure of one goroutine, which ends when nothing is due.
+func (s *server) startReview() {
+	if s.review.running {
+		return
+	}
+	s.review.running = true
+	time.AfterFunc(reviewPace, func() {
+		if err := s.refreshReview(s.ctx); err != nil && s.ctx.Err() == nil {
+			slog.Warn("pending changes could not be read", "cause", err)
+		}
+		s.locked(func() {
+			s.review.running = false
+			if s.review.stale || len(s.documentsWhere(func(doc *document) bool { return doc.unreviewed })) > 0 {
+				s.startReview()
+			}
+		})
+	})
+}
+
+func (s *server) refreshReview(ctx context.Context) (err error) {
+	defer contain(&err)
+	var docs []*document
+	var roots []string
+	var everything bool
+	s.locked(func() {
+		roots, everything, s.review.stale = s.roots(""), s.review.stale || len(s.folders) == 0, false
+		docs = s.documentsWhere(func(doc *document) bool { return doc.unreviewed || everything && doc.chatID == "" })
+		for _, doc := range docs {
+			doc.unreviewed = false
+		}
+	})
+	if len(roots) == 0 || !s.agent.HasCheckpoints() {
+		return nil
+	}
+	review, err := s.agent.Review(ctx, roots, s.newBuffers())
+	if err != nil {
+		return err
+	}
+	changed := false
+	for _, doc := range docs {
+		_ = s.catchUp(ctx, doc) // If it cannot be edited just now, the next read tries again.
+		moved, failure := s.refreshDocument(ctx, review, doc)
+		changed, err = changed || moved, errors.Join(err, failure)
+	}
+	if changed && s.client.lensRefresh {
+		go s.call(ctx, protocol.MethodWorkspaceCodeLensRefresh, nil, nil) //nolint:errcheck // Its lenses only stay as they are.
+	}
+	if everything {
+		err = errors.Join(err, s.refreshFiles(ctx, review))
+	}
+	return err
+}
+
+// refreshDocument reports whether the document has or had hunks.
+func (s *server) refreshDocument(ctx context.Context, review *agentcore.Review, doc *document) (bool, error) {
+	var content string
+	var version int32
+	var followed bool
+	if s.locked(func() { content, version, followed = doc.lines.String(), doc.version, doc.lines != nil }); !followed {
+		s.locked(func() { s.publish(doc) })
+		return false, nil
+	}
+	pending, err := review.File(ctx, doc.path, &content)
+	if err != nil {
+		return false, err
+	}
+	pending.Base, pending.Text = "", ""
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	doc.reviewed = doc.reviewed || len(pending.Hunks) > 0
+	if s.documents[doc.path] != doc || !doc.reviewed {
+		return false, nil
+	}
+	if doc.version != version {
+		s.reviewDocument(doc)
+		return false, nil
+	}
+	doc.pending, doc.lenses = pending, nil
+	s.publish(doc)
+	return true, nil
+}
+
+// refreshFiles gives each pending file that is not open one hint, so that the
+// editor's list of diagnostics is the list of what to review.
+func (s *server) refreshFiles(ctx context.Context, review *agentcore.Review) error {
+	files, err := review.Files(ctx)
+	if err != nil {
+		return err
+	}
+	resolved := make([]string, min(len(files), maxClosedFiles))
+	for i := range resolved {
+		resolved[i] = fspath.Resolve(files[i].Path)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := s.review.hinted
+	s.review.files, s.review.hinted = files, nil
+	for i, path := range resolved {
+		if s.documents[path] == nil {
+			name := uri.File(files[i].Path)
+			s.review.hinted = append(s.review.hinted, name)
+			s.publishDiagnostics(name, []protocol.Diagnostic{diagnostic(protocol.Range{}, protocol.DiagnosticSeverityHint, describeFile(files[i]))})
+		}
+	}
+	for _, name := range before {
+		if doc := s.document(name); doc != nil {
+			doc.published = true
+			s.publish(doc)
+		} else if !slices.Contains(s.review.hinted, name) {
+			s.publishDiagnostics(name, nil)
+		}
+	}
+	return nil
+}
+
+func (s *server) accept(t target) error { return s.settleFile(t, false) }
+func (s *server) reject(t target) error { return s.settleFile(t, true) }
+
+func (s *server) acceptAll(t target) error { return s.settle(t, checkpoints.Selection{}, false) }
+func (s *server) rejectAll(t target) error { return s.settle(t, checkpoints.Selection{}, true) }
+
+func (s *server) settleFile(t target, reject bool) error {
+	path, err := fspath.FromURI(string(t.URI))
+	if err != nil {
+		return errNoDocument
+	}
+	return s.settle(t, checkpoints.Selection{Path: fspath.Resolve(path), Hunks: t.Hunks}, reject)
+}
+
+func (s *server) settle(t target, selection checkpoints.Selection, reject bool) error {
+	roots, err := s.rootsFor(t)
+	if err != nil {
+		return err
+	}
+	s.background(func(ctx context.Context) error {
+		s.settling.Lock()
+		defer s.settling.Unlock()
+		defer s.locked(s.reviewEverything)
+		review, err := s.agent.Review(ctx, roots, s.newBuffers())
+		if err != nil {
+			return err
+		}
+		var settled *checkpoints.Settled
+		verb := "Accepted"
+		if reject {
+			verb = "Rejected"
+			settled, err = review.Reject(ctx, selection, "")
+		} else {
+			settled, err = review.Accept(ctx, selection)
+		}
+		if err != nil {
+			return err
+		}
+		return s.tellSettled(verb, settled)
+	})
+	return nil
+}
+
+func (s *server) tellSettled(verb string, settled *checkpoints.Settled) error {
+	hunks := 0
+	for _, file := range settled.Files {
+		if file.Problem != "" {
+			return fmt.Errorf("%s was left alone: %s", filepath.Base(file.Path), file.Problem)
+		}
+		hunks += len(file.Hunks)
+	}
+	s.tell(protocol.MessageTypeInfo, fmt.Sprintf("%s %s.%s", verb, count(hunks, "change"), s.saveReminder()))
+	return nil
+}
+
+// saveReminder is the end of a message, if some of the agent's work is only in buffers.
+func (s *server) saveReminder() (reminder string) {
+	s.locked(func() {
+		if unsaved := s.documentsWhere(func(doc *document) bool { return doc.edited }); len(unsaved) > 0 {
+			reminder = " Unsaved: " + listNames(unsaved) + "."
+		}
+	})
+	return reminder
+}
