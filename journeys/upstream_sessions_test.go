@@ -7,9 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/coder/acp-go-sdk"
 
@@ -21,6 +23,13 @@ import (
 type upstreamSessions struct {
 	*acptest.World
 	t *testing.T
+}
+
+// startBesideUpstream turns off what upstream would download, and its check for updates.
+func startBesideUpstream(t *testing.T) (*acptest.Editor, upstreamSessions) {
+	e := acptest.Start(t, acptest.Config("security:\n  allow_lazy_installs: false\n  tirith_enabled: false\n"))
+	e.Write(filepath.Join(e.Home, ".update_check"), fmt.Sprintf(`{"ts": %d, "ver": "0.19.0", "behind": 0}`, time.Now().Unix()))
+	return e, upstreamSessions{e.World, t}
 }
 
 func (u upstreamSessions) run(program string, args ...string) string {
@@ -70,8 +79,7 @@ print(db.execute("PRAGMA integrity_check").fetchone()[0])`), "ok")
 }
 
 func TestUpstreamAndOursListSearchAndContinueEachOthersSessions(t *testing.T) {
-	e := acptest.Start(t)
-	u := upstreamSessions{e.World, t}
+	e, u := startBesideUpstream(t)
 	ours := e.NewSession()
 	ours.Prompt("Plan the aqueduct", scripted.Say("Use granite."))
 	ours.Prompt("/title Waterworks")
@@ -98,8 +106,7 @@ func TestUpstreamAndOursListSearchAndContinueEachOthersSessions(t *testing.T) {
 }
 
 func TestUpstreamAndOursWriteAtOnce(t *testing.T) {
-	e := acptest.Start(t)
-	u := upstreamSessions{e.World, t}
+	e, u := startBesideUpstream(t)
 	e.Model.Otherwise(scripted.Step{Compute: func(r scripted.Request) scripted.Step {
 		if strings.Contains(r.Messages[0].Text, "theirs") && len(r.Results()) < 20 {
 			return scripted.Call("todo", map[string]any{"todos": []any{map[string]any{"id": "1", "content": fmt.Sprint(len(r.Results())), "status": "pending"}}})
@@ -129,8 +136,8 @@ print(*map(tuple, hermes_state.SessionDB()._conn.execute(
 
 func TestUpstreamLoadingOurSessionLeavesRollbackWorking(t *testing.T) {
 	for _, compressed := range []bool{false, true} {
-		e := acptest.Start(t, acptest.Files{"a.txt": "old\n"})
-		u := upstreamSessions{e.World, t}
+		e, u := startBesideUpstream(t)
+		e.Write("a.txt", "old\n")
 		s := e.NewSession()
 		s.Prompt("Hello", scripted.Say("Hi."))
 		s.Prompt("Change it", scripted.Read("a.txt"), scripted.Replace("a.txt", "old", "new"), scripted.Say("Changed."))
