@@ -44,7 +44,7 @@ func (c *Command) attribute(ctx context.Context, differences []discrepancy) (ste
 		if !d.worthAStep() {
 			continue
 		}
-		doubtful := c.cameLate(&d.after) || slices.ContainsFunc(rivals, func(r *rival) bool { return r.willSee(d) })
+		doubtful := c.cameLate(&d.after) || slices.ContainsFunc(rivals, func(r *rootIndex) bool { return r.willSee(d) })
 		for _, s := range own {
 			s.turn, s.path, s.command, s.ignored = c.turn.ID, d.path, true, d.before.ignored || d.after.ignored
 			s.shared = s.shared || doubtful
@@ -71,16 +71,17 @@ func (c *Command) ownPart(d *discrepancy, others []step) (own []step) {
 			shared = true
 			continue
 		}
-		if i == len(others)-1 && other.before.is(to) { // it has yet to reach the disk
+		if i == len(others)-1 && !other.command && other.before.is(to) { // it has yet to reach the disk
 			continue
 		}
 		// The other writer may have started from unsaved typing rather than from the command's work.
-		if other.before.kind != Unknown && !other.before.matches(from) {
+		// Within one turn, a lead-in has recorded this stretch.
+		if other.turn != c.turn.ID && other.before.kind != Unknown && !other.before.matches(from) {
 			own = append(own, step{before: from, after: other.before, shared: true})
 		}
 		from, explained = other.after, true
 	}
-	if !explained || from != to {
+	if from != to || from.kind == Unknown && !explained {
 		own = append(own, step{before: from, after: to, shared: shared})
 	}
 	return own
@@ -104,13 +105,18 @@ func (c *Command) writesMeanwhile(ctx context.Context) (map[string][]step, error
 	return byPath(steps), err
 }
 
-// rival is one root of a command that another turn is still running.
-type rival struct {
+// rootIndex looks paths up in a command's first scan of a root.
+type rootIndex struct {
 	commandRoot
 	folders map[string]map[string]state // decoded on demand
 }
 
-func (c *Command) rivals(ctx context.Context) (rivals []*rival, err error) {
+func newRootIndex(root commandRoot) *rootIndex {
+	return &rootIndex{root, map[string]map[string]state{}}
+}
+
+// rivals returns the roots of the commands that other turns are still running.
+func (c *Command) rivals(ctx context.Context) (rivals []*rootIndex, err error) {
 	open, err := c.store.openCommands(ctx)
 	if err != nil {
 		return nil, err
@@ -126,14 +132,14 @@ func (c *Command) rivals(ctx context.Context) (rivals []*rival, err error) {
 			return nil, err
 		}
 		for _, root := range other.roots {
-			rivals = append(rivals, &rival{root, map[string]map[string]state{}})
+			rivals = append(rivals, newRootIndex(root))
 		}
 	}
 	return rivals, nil
 }
 
-// willSee reports whether the rival began before a difference came about, so that it may be the rival's work.
-func (r *rival) willSee(d *discrepancy) bool {
+// willSee reports whether the root's command began before a difference came about, and so may have made it.
+func (r *rootIndex) willSee(d *discrepancy) bool {
 	if !fspath.Within(r.path, d.path) {
 		return false
 	}
@@ -141,7 +147,7 @@ func (r *rival) willSee(d *discrepancy) bool {
 	return then.kind != Unknown && then != d.after.state()
 }
 
-func (r *rival) stateOf(path string) state {
+func (r *rootIndex) stateOf(path string) state {
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	if path == r.path {
 		dir, name = aboveRoot, path

@@ -67,6 +67,7 @@ func (r *Recorder) BeginCommand(ctx context.Context, scope Scope, progress func(
 		c.disown(c.store.db.Write(context.WithoutCancel(ctx), c.remove) == nil)
 		return nil, notSaved(err)
 	}
+	c.store.running.add(c)
 	return c, nil
 }
 
@@ -78,6 +79,7 @@ func (c *Command) own() (owned bool, err error) {
 }
 
 func (c *Command) disown(closed bool) {
+	c.store.running.remove(c)
 	if c.stopHeartbeat != nil {
 		c.stopHeartbeat()
 	}
@@ -180,16 +182,28 @@ func (c *Command) finish(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, gaps, err := c.attribute(ctx, differences)
+	return c.record(ctx, differences)
+}
+
+func (c *Command) record(ctx context.Context, differences []discrepancy) (*Report, error) {
+	c.store.running.recording.Lock()
+	defer c.store.running.recording.Unlock()
+	own, gaps, err := c.attribute(ctx, differences)
+	var steps []step
+	if outer := c.store.running.oldest(c.turn.ID); err == nil && outer != nil && outer != c {
+		steps, err = outer.leadIns(ctx, own)
+	}
 	if err != nil {
 		return nil, err
 	}
+	leadIns := len(steps)
+	steps = append(steps, own...)
 	damaged, err := c.store.countSteps(ctx, steps)
 	if err != nil {
 		return nil, err
 	}
 	err = c.store.db.Write(ctx, func(tx *sqlitedb.Tx) error { return c.close(tx, steps, len(damaged) > 0) })
-	return c.store.report(steps, append(gaps, damaged...)), err
+	return c.store.report(steps[leadIns:], append(gaps, damaged...)), err
 }
 
 func (c *Command) scanAfter(ctx context.Context) (all []discrepancy, err error) {

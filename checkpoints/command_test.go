@@ -164,6 +164,23 @@ func TestOverlappingCommandsShareWhatBothSaw(t *testing.T) {
 	w.want(second, "d ->/ shared", "d/both ->1 shared", "late ->1")
 }
 
+func TestWritesNestedInOneTurnAreRecordedOnceAndInOrder(t *testing.T) {
+	w := newScanWorld(t, "echo 1 | tee a b")
+	outer := w.begin(w.store)
+	w.sh("echo 2 | tee a b")
+	w.turns--
+	inner := w.begin(w.store)
+	w.sh("echo 3 >a")
+	w.finish(inner)
+	before, err := ReadContent(w.dir + "/b")
+	w.must(err)
+	_, err = w.store.Begin(outer.turn).Record([]Change{{w.dir + "/b", before, Content{File, before.Mode, []byte("3\n")}}}, false)
+	w.must(err)
+	w.sh("echo 3 >b; echo 4 >a")
+	w.finish(outer)
+	w.want(outer, "a 1>2", "a 2>3", "b 1>2", "b 2>3", "a 3>4")
+}
+
 func TestSavesAndRestoresAreNotTheCommands(t *testing.T) {
 	w := newScanWorld(t, "echo 1 | tee a b c")
 	earlier := w.run("echo 2 >a")

@@ -67,6 +67,11 @@ func notSaved(cause error) error {
 }
 
 func (r *Recorder) record(ctx context.Context, changes []Change, approved bool) ([]step, error) {
+	if outer := r.store.running.oldest(r.turn.ID); outer != nil {
+		if err := outer.recordLeadIns(ctx, changes); err != nil {
+			return nil, err
+		}
+	}
 	batch := r.store.newBatch()
 	defer batch.close()
 	var steps []step

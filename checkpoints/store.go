@@ -35,6 +35,7 @@ type Store struct {
 	db           *sqlitedb.DB
 	blobs        *blobs
 	maxFileBytes int64
+	running      running
 	baselines    sync.Map // root to *baseline
 	summaries    summaryCache
 }
