@@ -1,7 +1,6 @@
 package scripted
 
 import (
-	"cmp"
 	"encoding/json"
 )
 
@@ -77,16 +76,22 @@ func (chatCompletions) render(step Step) (content []string, ending string) {
 	for _, text := range step.Text {
 		add(object{"content": text})
 	}
-	finish := "stop"
 	for i, call := range step.Calls {
-		finish = "tool_calls"
 		function := object{"name": call.Name, "arguments": ""}
 		add(object{"tool_calls": []object{{"index": i, "id": call.ID, "type": "function", "function": function}}})
 		for _, fragment := range call.fragments() {
 			add(object{"tool_calls": []object{{"index": i, "function": object{"arguments": fragment}}}})
 		}
 	}
-	return content, chatChunk(object{}, cmp.Or(step.Finish, finish)) + chatUsage(step.Usage) + event("[DONE]")
+	return content, chatChunk(object{}, step.finish()) + chatUsage(step.Usage) + event("[DONE]")
+}
+
+func (chatCompletions) failure(step Step) string {
+	kind := "invalid_request_error"
+	if step.Overloaded {
+		kind = "server_error"
+	}
+	return event(encode(object{"error": object{"type": kind, "message": step.Error}}))
 }
 
 func chatChunk(delta object, finish any) string {

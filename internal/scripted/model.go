@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -21,14 +22,19 @@ const (
 	OtherName = "scripted-other"
 )
 
-// AsideText answers a request without tools, such as one for a title, unless ScriptAside says otherwise.
+// AsideText answers a request without tools, such as one for a summary, unless ScriptAside says otherwise.
 const AsideText = "Scripted aside"
+
+// titlePrompt starts the system prompt of a request for a title.
+const titlePrompt = "You name conversations."
 
 // A wire is one provider API.
 type wire interface {
 	parse(body []byte) (Request, error)
 	// render returns the writes that carry the step's content, and the one that ends it.
 	render(Step) (content []string, ending string)
+	// failure returns the event that carries the step's error.
+	failure(Step) string
 }
 
 // Model is a running scripted model. It is safe for concurrent use.
@@ -37,9 +43,10 @@ type Model struct {
 	address string
 
 	mu sync.Mutex
-	// aside takes the requests that offer no tools, and main the rest.
-	main, aside queue
-	faults      []error
+	// titles takes the requests for a title, aside the others that offer no tools, and main the rest.
+	main, aside, titles queue
+	list                Step
+	faults              []error
 }
 
 // queue is a script, and the requests that it has had.
@@ -56,6 +63,8 @@ func Start() (*Model, error) {
 		return nil, fmt.Errorf("start the scripted model: %w", err)
 	}
 	m := &Model{address: listener.Addr().String(), aside: queue{otherwise: new(Say(AsideText))}}
+	m.titles.otherwise = new(Fail(http.StatusBadRequest, "no title is scripted"))
+	m.list = Listing(object{"id": Name}, object{"id": OtherName})
 	m.server = &http.Server{Handler: http.HandlerFunc(m.route), ReadHeaderTimeout: time.Minute}
 	go func() { _ = m.server.Serve(listener) }() // ends with Close
 	return m, nil
@@ -86,6 +95,27 @@ func (m *Model) OtherwiseAside(step Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.aside.otherwise = &step
+}
+
+// Title sets the answer to every request for a title. Until then they fail.
+func (m *Model) Title(step Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.titles.otherwise = &step
+}
+
+// TitleRequests returns the requests for a title so far, oldest first.
+func (m *Model) TitleRequests() []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.titles.requests)
+}
+
+// List sets the answer to a request for the list of models.
+func (m *Model) List(step Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.list = step
 }
 
 // Asides returns the requests so far that offered no tools, oldest first.
@@ -123,10 +153,15 @@ func (m *Model) route(w http.ResponseWriter, r *http.Request) {
 		m.refuse(fmt.Errorf("a request was meant for %s", r.Host)).play(w, r, nil)
 	case r.Method == http.MethodPost && r.URL.Path == "/v1/chat/completions":
 		m.complete(w, r, chatCompletions{})
+	case r.Method == http.MethodPost && r.URL.Path == "/v1/messages":
+		m.complete(w, r, anthropicMessages{})
+	case r.Method == http.MethodPost && r.URL.Path == "/v1/responses":
+		m.complete(w, r, openAIResponses{})
 	case r.Method == http.MethodGet && r.URL.Path == "/v1/models":
-		w.Header().Set("Content-Type", "application/json")
-		models := []object{{"id": Name, "object": "model"}, {"id": OtherName, "object": "model"}}
-		_, _ = io.WriteString(w, encode(object{"object": "list", "data": models}))
+		m.mu.Lock()
+		list := m.list
+		m.mu.Unlock()
+		list.play(w, r, nil)
 	default:
 		http.NotFound(w, r)
 	}
@@ -154,7 +189,9 @@ func (m *Model) next(request Request, parseErr error) (step Step, number int, er
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	q := &m.main
-	if len(request.Tools) == 0 {
+	if strings.HasPrefix(request.System, titlePrompt) {
+		q = &m.titles
+	} else if len(request.Tools) == 0 {
 		q = &m.aside
 	}
 	q.requests = append(q.requests, request)

@@ -61,6 +61,9 @@ func (s Step) writes(format wire) []string {
 	if s.Hang || s.Drop {
 		return content
 	}
+	if s.Error != "" {
+		ending = format.failure(s)
+	}
 	return append(content, ending)
 }
 

@@ -1,10 +1,14 @@
 package scripted
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
 )
+
+// Signature signs a step's thought on the wires that sign it.
+const Signature = "scripted-signature"
 
 // Step is the model's answer to one request.
 type Step struct {
@@ -13,6 +17,10 @@ type Step struct {
 	Calls   []ToolCall
 	Finish  string // the finish reason; by default the one that fits
 	Usage   Usage  // by default estimated from the sizes of request and answer
+
+	// Error, if set, ends the stream in place of a finish. It blames the request, unless Overloaded is set.
+	Error      string
+	Overloaded bool
 
 	// Raw replaces the rendered answer. Each element is one flushed write.
 	Raw     []string
@@ -88,6 +96,11 @@ func Fail(status int, message string) Step {
 	}
 }
 
+// Listing answers with a list of models, each an object with at least an id.
+func Listing(models ...map[string]any) Step {
+	return Step{Headers: map[string]string{"Content-Type": "application/json"}, Raw: []string{encode(object{"object": "list", "data": models})}}
+}
+
 // Events streams each argument as the data of one server-sent event, adding nothing.
 func Events(data ...string) Step {
 	var step Step
@@ -99,6 +112,13 @@ func Events(data ...string) Step {
 
 // Silence never answers, not even with headers.
 func Silence() Step { return Step{Wait: make(chan struct{})} }
+
+func (s Step) finish() string {
+	if len(s.Calls) > 0 {
+		return cmp.Or(s.Finish, "tool_calls")
+	}
+	return cmp.Or(s.Finish, "stop")
+}
 
 // fragments returns the call's arguments as the pieces in which they are streamed.
 func (c ToolCall) fragments() []string {
