@@ -24,7 +24,7 @@ func (t *turn) askModel(ctx context.Context) (*llm.Message, []*call, error) {
 
 // callModel makes one model call, shows the reply as it streams and stores it.
 func (t *turn) callModel(ctx context.Context) (*llm.Message, []*call, error) {
-	model, err := t.model()
+	model, err := stateOf[*modelTuning](t.Session).tuned(t)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -38,7 +38,9 @@ func (t *turn) callModel(ctx context.Context) (*llm.Message, []*call, error) {
 			return nil, nil, err
 		}
 	}
-	request.Messages = t.history.messages
+	if request.Messages, err = t.visibleTo(ctx, model); err != nil {
+		return nil, nil, err
+	}
 	stream := &stream{turn: t}
 	reply, err := model.Stream(ctx, request, stream)
 	if err != nil {

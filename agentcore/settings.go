@@ -17,6 +17,9 @@ const (
 	ModelSetting = "model"
 )
 
+// noModel is the model picker's value while the configured model cannot be used.
+const noModel = "none:"
+
 // setting is a picker that a part adds.
 type setting struct {
 	event.Setting
@@ -94,16 +97,24 @@ func (s *Session) modeSetting() event.Setting {
 
 func (s *Session) modelSetting() event.Setting {
 	setting := event.Setting{ID: ModelSetting, Name: "Model", Category: "model"}
-	model, err := s.model()
-	if err != nil {
+	cfg := s.agent.lastGoodConfig()
+	providers := provider.Providers(cfg)
+	current := event.Choice{Value: noModel, Name: "Choose a model"}
+	if model, err := s.model(); err == nil {
+		current = event.Choice{Value: model.ID(), Name: model.Name, Description: model.Provider}
+		if !slices.Contains(providers, model.Provider) {
+			providers = slices.Insert(providers, 0, model.Provider)
+		}
+	} else if len(providers) == 0 {
 		return setting
 	}
-	setting.Current = model.ID()
-	for _, c := range provider.Choices(s.agent.lastGoodConfig()) {
+	stateOf[*modelTuning](s).discoverAll(providers)
+	setting.Current = current.Value
+	for _, c := range provider.Choices(cfg, providers...) {
 		setting.Choices = append(setting.Choices, event.Choice{Value: c.ID, Name: c.Name, Description: c.Description})
 	}
-	if !slices.ContainsFunc(setting.Choices, func(c event.Choice) bool { return c.Value == setting.Current }) {
-		setting.Choices = slices.Insert(setting.Choices, 0, event.Choice{Value: setting.Current, Name: model.Name})
+	if !slices.ContainsFunc(setting.Choices, func(c event.Choice) bool { return c.Value == current.Value }) {
+		setting.Choices = slices.Insert(setting.Choices, 0, current)
 	}
 	return setting
 }
@@ -143,9 +154,11 @@ func (s *Session) setModel(choice string) error {
 func (s *Session) restoreModel(row state.Session) {
 	choice := row.Model
 	if row.Provider != "" {
-		choice = row.Provider + ":" + row.Model
+		choice = provider.ID(row.Provider, row.Model)
 	}
-	if row.Model == "" || s.chooseModel(choice) == nil {
+	// The name of a provider that is gone would be taken for a part of the model's.
+	_, known := provider.Known(s.agent.lastGoodConfig(), row.Provider)
+	if row.Model == "" || (known || row.Provider == "") && s.chooseModel(choice) == nil {
 		return
 	}
 	if configured, err := s.model(); err == nil {

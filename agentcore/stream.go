@@ -57,7 +57,14 @@ func (s *stream) Arguments(index int, delta string) {
 
 func (s *stream) Retry(cause error, wait time.Duration) {
 	s.abandonCalls()
-	s.turn.inform("%s. Trying again in %s.", strings.TrimSuffix(cause.Error(), "."), wait.Round(100*time.Millisecond))
+	when := "now"
+	if wait > 0 {
+		when = "in " + wait.Round(100*time.Millisecond).String()
+	}
+	if wait >= time.Minute {
+		when += ", at " + time.Now().Add(wait).Format(time.TimeOnly)
+	}
+	s.turn.inform("%s. Trying again %s.", strings.TrimSuffix(cause.Error(), "."), when)
 }
 
 func (s *stream) abandonCalls() {
@@ -73,6 +80,9 @@ func (s *stream) calls(reply *llm.Message) []*call {
 	for i, request := range reply.ToolCalls {
 		if s.drafts[i] == nil {
 			s.Call(i, request.Name)
+		}
+		if tool := s.drafts[i].card.tool; tool != nil {
+			request.Arguments = tools.Coerce(tool.Parameters, request.Arguments)
 		}
 		calls[i] = &call{turn: s.turn, request: request, card: s.drafts[i].card}
 		delete(s.drafts, i)

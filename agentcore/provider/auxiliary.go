@@ -1,15 +1,9 @@
 package provider
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"time"
 
 	"hermes-acp/agentcore/config"
-	"hermes-acp/agentcore/llm"
-	"hermes-acp/agentcore/provider/wire"
 )
 
 const defaultProgressSeconds = 60
@@ -28,6 +22,12 @@ type auxiliaryTask struct {
 var auxiliaryTasks = [...]auxiliaryTask{
 	declareTask("compression", 120), declareTask("title_generation", 30), declareTask("vision", 120), declareTask("web_extract", 360),
 }
+
+var (
+	oldSummaryProvider = config.Declare("compression.summary_provider", "", "An older spelling of auxiliary.compression.provider.")
+	oldSummaryModel    = config.Declare("compression.summary_model", "", "An older spelling of auxiliary.compression.model.")
+	oldSummaryURL      = config.Declare("compression.summary_base_url", "", "An older spelling of auxiliary.compression.base_url.")
+)
 
 func declareTask(name string, seconds float64) auxiliaryTask {
 	at := "auxiliary." + name + "."
@@ -58,10 +58,14 @@ func Auxiliary(cfg *config.Config, task string, main *Model) (*Model, error) {
 
 func (t auxiliaryTask) resolve(cfg *config.Config, main *Model) (*Model, error) {
 	section := "auxiliary." + t.name
-	m, err := Route{
+	route := Route{
 		Provider: t.provider.Get(cfg), Model: t.model.Get(cfg),
 		BaseURL: t.baseURL.Get(cfg), APIKey: t.apiKey.Get(cfg), APIMode: t.apiMode.Get(cfg),
-	}.Resolve(cfg, section, main)
+	}
+	if t.name == "compression" && route.isMain() {
+		route = Route{Provider: oldSummaryProvider.Get(cfg), Model: oldSummaryModel.Get(cfg), BaseURL: oldSummaryURL.Get(cfg)}
+	}
+	m, err := route.Resolve(cfg, section, main)
 	if err != nil {
 		return nil, err
 	}
@@ -69,42 +73,11 @@ func (t auxiliaryTask) resolve(cfg *config.Config, main *Model) (*Model, error) 
 	m.endpoint.Body = merged(m.endpoint.Body, t.body.Get(cfg))
 	m.budget = limit{seconds(t.timeout.Get(cfg), t.defaultSeconds), section + ".timeout"}
 	m.pause = limit{seconds(number(t.progress.Get(cfg)), defaultProgressSeconds), section + ".no_progress_timeout"}
+	if route.isMain() { // work that was given a model of its own stays there
+		m.fallbacks = func() []*Model {
+			models, _ := Fallbacks(cfg, main) // a turn that needs them reports the faulty ones
+			return models
+		}
+	}
 	return m, nil
 }
-
-// limit is a time-out and the setting that it comes from. Zero is none.
-type limit struct {
-	time    time.Duration
-	setting string
-}
-
-func (l limit) exceeded(e *wire.Endpoint, did string) error {
-	failure := e.Fail(wire.Stalled, fmt.Sprintf("%s %s", did, l.time))
-	failure.Fix = "If the model is only slow, raise " + l.setting + " in config.yaml."
-	return failure
-}
-
-// Complete returns a whole reply, within the time-outs of the model's task.
-func (m *Model) Complete(ctx context.Context, request *llm.Request) (*llm.Reply, error) {
-	if m.budget.time > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, m.budget.time, m.budget.exceeded(&m.endpoint, "did not finish in"))
-		defer cancel()
-	}
-	reply, err := m.Stream(ctx, request, unheard{})
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = cmp.Or(context.Cause(ctx), err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
-type unheard struct{}
-
-func (unheard) Text(string)                {}
-func (unheard) Thought(string)             {}
-func (unheard) Call(int, string)           {}
-func (unheard) Arguments(int, string)      {}
-func (unheard) Retry(error, time.Duration) {}

@@ -4,47 +4,68 @@ package provider
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"net/netip"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"hermes-acp/agentcore/config"
-	"hermes-acp/agentcore/provider/completions"
 	"hermes-acp/agentcore/provider/wire"
-)
-
-const (
-	remoteIdleSeconds = 180
-	maxIdleSeconds    = 24 * 60 * 60
 )
 
 // Model is one model at one provider. It is safe for concurrent use.
 type Model struct {
 	// BaseURL has no password or query, so it may be stored and shown.
 	Provider, Name, BaseURL, APIMode string
-	// ContextLength is the window in tokens, or 0 if the settings do not say.
+	// ContextLength is the window in tokens, or 0 while that is unknown.
 	ContextLength int
+	// Blind is set when the provider says that the model takes no images.
+	Blind bool
+	// Patience, if set, is the longest wait before a retry. A caller with
+	// somewhere else to go would rather have the error.
+	Patience time.Duration
 
 	endpoint wire.Endpoint
-	send     wire.Func
-	attempts int
+	protocol protocol
+	// signIn, if set, gets the key for each request.
+	signIn func(context.Context) (Credential, error)
+	// spareKeys are tried in turn when a key is refused or used up.
+	spareKeys []string
+	attempts  int
+	// usualIdle is set when the idle limit is a default, which may be stretched.
+	usualIdle bool
 	// budget bounds an auxiliary task, and pause a gap in its reply.
 	budget, pause limit
+	// fallbacks lists the models that take over an auxiliary task.
+	fallbacks func() []*Model
+
+	// catalog is nil if the provider's models are not to be discovered.
+	catalog *catalog
+	price   *price
 }
 
-// ID returns "provider:model", which Resolve accepts.
-func (m *Model) ID() string { return m.Provider + ":" + m.Name }
+// ID returns the choice that Resolve accepts for the model.
+func (m *Model) ID() string { return ID(m.Provider, m.Name) }
+
+// ID joins a provider and a model as "provider:model". The custom endpoint's
+// "a:b" gets an empty name in front, since custom:a:b means the provider named a.
+func ID(provider, model string) string {
+	if provider == "custom" && strings.Contains(model, ":") {
+		return customPrefix + ":" + model
+	}
+	return provider + ":" + model
+}
 
 func newModel(cfg *config.Config, s settings) (*Model, error) {
 	address, err := parseAddress(cfg, s)
 	if err != nil {
 		return nil, err
 	}
-	mode := modeOf(s, address)
-	if mode != chatCompletions {
+	quirks := quirksOf(s.provider, address)
+	mode := modeOf(s, quirks, address)
+	speaks, ok := protocolNamed(mode)
+	if !ok {
 		return nil, unsupported(s.provider, "its protocol (api_mode "+mode+")")
 	}
 	if s.model == "" {
@@ -54,17 +75,29 @@ func newModel(cfg *config.Config, s settings) (*Model, error) {
 		return nil, err
 	}
 	public := url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}
-	return &Model{
-		Provider: s.provider, Name: s.model, BaseURL: public.String(), APIMode: mode,
-		ContextLength: max(0, s.contextLength),
+	m := &Model{
+		Provider: s.provider, Name: s.model, BaseURL: public.String(), APIMode: mode, ContextLength: max(0, s.contextLength),
 		endpoint: wire.Endpoint{
-			Provider: s.provider, Model: s.model, URL: address,
-			Key: s.apiKey, KeySource: s.keySource, Headers: s.headers,
-			MaxTokens: max(0, s.maxTokens), Idle: idleLimit(cfg, s, address),
+			Provider: s.provider, Vendor: quirks, Model: nativeName(quirks, s.model), URL: address, Network: networkOf(cfg, s),
+			Key: s.apiKey, KeySource: s.keySource, Headers: s.headers, Body: merged(routing(cfg, quirks), s.body),
+			MaxTokens: max(0, s.maxTokens), Effort: normalEffort(reasoningEffort.Get(cfg)), LongCache: cacheTTL.Get(cfg) == "1h",
 		},
-		send:     completions.Stream,
-		attempts: maxAttempts.Get(cfg),
-	}, nil
+		protocol: speaks, signIn: s.signIn, spareKeys: s.spareKeys, attempts: maxAttempts.Get(cfg),
+	}
+	m.setIdleLimit(cfg, s)
+	if !s.unlisted {
+		m.catalog = catalogOf(cfg.Home(), m.BaseURL)
+	}
+	m.useListing()
+	return m, nil
+}
+
+// useListing fills in what the settings do not say about the model.
+func (m *Model) useListing() {
+	known := m.catalog.current().Models[m.endpoint.Model]
+	m.ContextLength = cmp.Or(m.ContextLength, known.Window, usualWindow(m.endpoint.Vendor, m.endpoint.Model))
+	m.endpoint.Window, m.endpoint.MaxOutput = m.ContextLength, known.MaxOutput
+	m.Blind, m.price = known.Blind, known.Price
 }
 
 func parseAddress(cfg *config.Config, s settings) (*url.URL, error) {
@@ -76,27 +109,8 @@ func parseAddress(cfg *config.Config, s settings) (*url.URL, error) {
 		return nil, fmt.Errorf("The base_url of the provider %s is not an address. Write it like http://localhost:11434/v1.", s.provider)
 	}
 	address.Path = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions")
-	if address.Host == "generativelanguage.googleapis.com" && address.Path == "/v1beta" {
-		address.Path += "/openai" // upstream saves the address of Gemini's native protocol
-	}
+	correctAddress(address, s.apiKey)
 	return address, nil
-}
-
-func modeOf(s settings, address *url.URL) string {
-	switch {
-	case s.apiMode == "openai_chat":
-		return chatCompletions
-	case s.apiMode == openAIResponses && (address.Host == "api.openai.com" || address.Host == "api.x.ai"):
-		return chatCompletions // upstream saves this mode for them, but they speak both
-	case s.apiMode != "":
-		return s.apiMode
-	case address.Host == "api.anthropic.com",
-		strings.HasSuffix(strings.TrimSuffix(address.Path, "/v1"), "/anthropic"),
-		address.Host == "api.kimi.com" && strings.HasPrefix(address.Path, "/coding"),
-		address.Host == "api.moonshot.ai" && strings.HasPrefix(s.apiKey, "sk-kimi-"): // such a key is for api.kimi.com
-		return anthropicMessages
-	}
-	return chatCompletions
 }
 
 func checkKey(cfg *config.Config, s settings) error {
@@ -107,28 +121,4 @@ func checkKey(cfg *config.Config, s settings) error {
 		return fmt.Errorf("The API key in %s holds a line break or another character that no key has. Copy it again.", s.keySource)
 	}
 	return nil
-}
-
-// idleLimit spares a local server, which is silent while it reads a long prompt.
-func idleLimit(cfg *config.Config, s settings, address *url.URL) time.Duration {
-	fromEnv, _ := strconv.ParseFloat(env(cfg, "HERMES_STREAM_STALE_TIMEOUT"), 64) // 0 if unset
-	candidates := []float64{s.idleSeconds, fromEnv}
-	if isLocal(address.Hostname()) {
-		candidates = append(candidates, localIdle.Get(cfg))
-	}
-	var seconds float64
-	for _, candidate := range candidates {
-		if candidate > 0 {
-			seconds = cmp.Or(seconds, min(candidate, maxIdleSeconds))
-		}
-	}
-	return time.Duration(cmp.Or(seconds, remoteIdleSeconds) * float64(time.Second))
-}
-
-func isLocal(host string) bool {
-	if ip, err := netip.ParseAddr(host); err == nil {
-		tailscale := netip.MustParsePrefix("100.64.0.0/10")
-		return !ip.IsGlobalUnicast() || ip.IsPrivate() || tailscale.Contains(ip)
-	}
-	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".local") || strings.HasSuffix(host, ".internal")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hermes-acp/agentcore/config"
@@ -25,7 +26,15 @@ const customPrefix = "custom:"
 // configured provider, or "" for the configured one. It uses no network, and
 // never answers with another provider than the one meant.
 func Resolve(cfg *config.Config, choice string) (*Model, error) {
-	provider, name := splitChoice(cfg, strings.TrimSpace(choice))
+	provider, name, err := splitChoice(cfg, first(choice))
+	if err == nil && provider == "" {
+		var usual string
+		provider, usual, err = splitChoice(cfg, first(cfg.Env("HERMES_ACP_MODEL"), ownModel.Get(cfg)))
+		name = cmp.Or(name, usual)
+	}
+	if err != nil {
+		return nil, err
+	}
 	return resolve(cfg, provider, name, settings{})
 }
 
@@ -72,12 +81,28 @@ func configuredProvider(cfg *config.Config, section settings) string {
 		v = findVendor(func(v *vendor) bool { return v.kind == hosted && v.isAt(address) })
 		v = cmp.Or(v, vendorNamed("custom"))
 	} else {
-		v = findVendor(func(v *vendor) bool { return v.kind == hosted && v.hasKey(cfg) })
+		v = automaticVendor(cfg)
 	}
 	if v == nil {
 		return ""
 	}
 	return v.id
+}
+
+// automaticVendor follows upstream: a key in the environment, then the active
+// login, then a key in the pool.
+func automaticVendor(cfg *config.Config) *vendor {
+	eligible := func(v *vendor) bool { return v.kind != selfHosted && v.sharedVars == "" }
+	if v := findVendor(func(v *vendor) bool { return eligible(v) && v.hasKey(cfg) }); v != nil {
+		return v
+	}
+	files := authFiles(cfg.Home())
+	for _, file := range files {
+		if v := vendorNamed(file.Active); v != nil {
+			return v
+		}
+	}
+	return findVendor(func(v *vendor) bool { return eligible(v) && v.isReady(cfg) })
 }
 
 // providerID returns the one spelling of a provider's name, or "" for an
@@ -96,22 +121,35 @@ func providerID(cfg *config.Config, name string) string {
 }
 
 // splitChoice splits only after a known provider, as models have colons too.
-func splitChoice(cfg *config.Config, choice string) (provider, model string) {
+func splitChoice(cfg *config.Config, choice string) (provider, model string, err error) {
 	head, rest, found := strings.Cut(choice, ":")
 	if !found {
-		return "", choice
+		return "", choice, nil
 	}
-	head = normalName(head)
-	if head == "custom" {
-		name, model, _ := strings.Cut(rest, ":")
-		if id := providerID(cfg, customPrefix+normalName(name)); id != "" {
-			return id, model
-		}
+	if head = normalName(head); head == "custom" {
+		return splitCustom(cfg, rest)
 	}
 	if id := providerID(cfg, head); id != "" {
-		return id, rest
+		return id, rest, nil
 	}
-	return "", choice
+	return "", choice, nil
+}
+
+// splitCustom reads what follows "custom:". A name that is no provider's may be
+// one that was deleted, whose conversation must not go to the custom endpoint.
+func splitCustom(cfg *config.Config, rest string) (provider, model string, err error) {
+	name, model, named := strings.Cut(rest, ":")
+	if name == "" {
+		return providerID(cfg, "custom"), model, nil
+	}
+	if id := providerID(cfg, customPrefix+normalName(name)); id != "" {
+		return id, model, nil
+	}
+	if named && !slices.Contains(modelsOf(cfg, "custom"), rest) {
+		return "", "", fmt.Errorf("There is no provider named %q under providers in %s. Add it there, or write custom::%s if that is a model of the custom endpoint.",
+			name, cfg.Home().ConfigFile(), rest)
+	}
+	return providerID(cfg, "custom"), rest, nil
 }
 
 // sharesSettings reports whether the model section speaks for a provider.
@@ -144,38 +182,55 @@ func providerSettings(cfg *config.Config, provider string, section settings) (se
 		entry.adopt(section)
 	}
 	entry.useKeyOfHost(cfg)
+	entry.usePool(cfg)
 	return entry, nil
 }
 
 func vendorSettings(cfg *config.Config, v *vendor, section, entry settings) (settings, error) {
-	if v.kind == signIn {
+	if v.kind == signIn && v.url == "" {
 		return settings{}, unsupported(v.id, "its way of signing in")
 	}
 	s := section
 	s.provider, s.model = v.id, cmp.Or(entry.model, v.defaultModel)
 	s.maxTokens, s.contextLength, s.models, s.idleSeconds = 0, entry.contextLength, entry.models, entry.idleSeconds
-	s.apiMode = cmp.Or(section.apiMode, v.mode)
+	s.apiMode, s.unlisted = cmp.Or(section.apiMode, entry.apiMode, v.mode), entry.unlisted
 	s.baseURL = cmp.Or(section.baseURL, entry.baseURL, v.url)
 	if override := env(cfg, v.urlVar); override != "" && (s.baseURL == "" || v.isAt(s.baseURL)) {
 		s.baseURL = override
 	}
 	if entry.baseURL == "" || sameOrigin(entry.baseURL, s.baseURL) {
 		s.adopt(entry)
+		s.body, s.caFile, s.unverified = entry.body, entry.caFile, entry.unverified
 	}
+	if s.apiKey != "" {
+		return s, nil
+	}
+	err := s.useVendorKey(cfg, v)
+	return s, err
+}
+
+// useVendorKey finds the key of a vendor for which config.yaml has none.
+func (s *settings) useVendorKey(cfg *config.Config, v *vendor) error {
 	key, variable := v.key(cfg)
+	for name := range strings.FieldsSeq(v.sharedVars) {
+		if key == "" && env(cfg, name) != "" {
+			key, variable = env(cfg, name), name
+		}
+	}
 	switch {
-	case s.apiKey != "", v.mode != "": // no key would make a missing protocol work
 	case v.isCustomAlias():
 		s.useKeyOfHost(cfg)
-	case v.kind == hosted && v.url != "" && !v.owns(cfg, s.baseURL):
-		return s, fmt.Errorf("The base_url in %s is not %s's own address, so %s is not sent there. "+
-			"Remove base_url, or give that server its own api_key.", cfg.Home().ConfigFile(), v.id, variable)
-	case v.kind == hosted && key == "":
-		return s, missingKey(cfg, v.id, variable)
-	default:
-		s.apiKey, s.keySource = key, variable
+		return nil
+	case v.kind == signIn && (key == "" || v.isSignedIn(cfg)):
+		return s.useLogin(cfg, v)
+	case v.kind != selfHosted && v.url != "" && !v.owns(cfg, s.baseURL):
+		return notOwnAddress(cfg, v, variable)
 	}
-	return s, nil
+	s.apiKey, s.keySource = key, variable
+	if s.usePool(cfg); s.apiKey == "" && v.kind == hosted {
+		return missingKey(cfg, v.id, variable)
+	}
+	return nil
 }
 
 // adopt fills gaps from other settings for the same address.
@@ -202,7 +257,12 @@ func missingKey(cfg *config.Config, provider, variable string) error {
 	return notSetUp("The provider %s has no API key. Set %s in the environment or in %s.", provider, variable, cfg.Home().EnvFile())
 }
 
+func notOwnAddress(cfg *config.Config, v *vendor, secret string) error {
+	return fmt.Errorf("The base_url in %s is not %s's own address, so %s is not sent there. "+
+		"Remove base_url, or give that server its own api_key.", cfg.Home().ConfigFile(), v.id, secret)
+}
+
 func unsupported(provider, what string) error {
-	return fmt.Errorf("The provider %s cannot be used yet, because hermes-acp does not support %s. "+
-		"Choose a model of another provider as provider:model, or set model.provider in config.yaml.", provider, what)
+	return fmt.Errorf("The provider %s cannot be used, because hermes-acp does not support %s. "+
+		"Choose another with `/model provider:model --save`, which leaves Hermes Agent's model as it is.", provider, what)
 }

@@ -51,7 +51,7 @@ func TestResolve(t *testing.T) {
 		{"custom at a vendor's address", "model: {provider: custom, default: m, base_url: 'https://api.openai.com/v1'}", both, "", "custom:m https://api.openai.com/v1 oa"},
 		{"URL variable", "", vars{"OPENAI_API_KEY": "oa", "OPENAI_BASE_URL": "http://proxy/v1"}, "", "openai-api:gpt-5.4 http://proxy/v1 oa"},
 		{"custom", local, both, "", "custom:m http://gpu:8000/v1 own"},
-		{"bare model with a colon", local, nil, "llama3:8b", "custom:llama3:8b http://gpu:8000/v1 own"},
+		{"bare model with a colon", local, nil, "llama3:8b", "custom::llama3:8b http://gpu:8000/v1 own"},
 		{"another provider inherits nothing", local, both, "openai:o", "openai-api:o https://api.openai.com/v1 oa"},
 		{"local default", "", nil, "ollama:qwen3:8b", "ollama:qwen3:8b http://127.0.0.1:11434/v1 "},
 		{"LM Studio anywhere", "model: {provider: LM-Studio, default: m, base_url: 'http://pc:1/v1'}", vars{"LM_API_KEY": "lm"}, "", "lmstudio:m http://pc:1/v1 lm"},
@@ -94,10 +94,13 @@ func TestResolveRefuses(t *testing.T) {
 		{"model: {provider: w}\nproviders: {w: {url: 'http://h', key_env: W_KEY}}", spare, "W_KEY", true},
 		{"model: {provider: opnrouter}", spare, `"opnrouter" is not known`, false},
 		{"model: {provider: 'custom:gone', default: m}", spare, "not known", false},
-		{"model: {provider: nous}", spare, "nous cannot be used yet", false},
-		{"model: {provider: claude}", spare, "anthropic cannot be used yet", false},
-		{"", vars{"ANTHROPIC_API_KEY": "a", "HF_TOKEN": "h"}, "anthropic cannot be used yet", false},
-		{"model: {default: m, base_url: 'https://h/anthropic/v1'}", spare, "anthropic_messages", false},
+		{"model: {provider: nous}", spare, "nous cannot be used", false},
+		{"model: {provider: aws}", spare, "bedrock cannot be used", false},
+		{"model: {provider: claude}", spare, "ANTHROPIC_API_KEY", true},
+		{"model: {provider: codex}", spare, "not signed in", true},
+		{"", vars{"GH_TOKEN": "g", "COPILOT_GITHUB_TOKEN": "c"}, "No model is set up", true},
+		{"model: {default: m, base_url: 'https://h', api_mode: bedrock_converse}", spare, "bedrock_converse", false},
+		{"model: {default: m, base_url: 'http://h'}\nhermes_acp: {model: 'custom:gone:big'}", spare, `no provider named "gone"`, false},
 		{"model: {provider: openrouter, base_url: 'https://other.example/v1'}", spare, "OPENROUTER_API_KEY is not sent", false},
 		{"model: {default: m, base_url: 'localhost:11434'}", spare, "not an address", false},
 		{"", vars{"XAI_API_KEY": "a\nb"}, "line break", false},
@@ -134,10 +137,10 @@ providers:
   idle: {url: 'https://i.example', key_env: IDLE_KEY, model: c}
 `, vars{"DEEPSEEK_API_KEY": "d", "XAI_API_KEY": "x", "ANTHROPIC_API_KEY": "a", "TEAM": "team-secret", "OTHER": "o"})
 	var ids []string
-	for _, choice := range Choices(cfg) {
+	for _, choice := range Choices(cfg, Providers(cfg)...) {
 		ids = append(ids, choice.ID)
 	}
-	if want := []string{"deepseek:deepseek-v4-pro", "custom:work:a", "custom:work:b", "xai:grok-build-0.1"}; !slices.Equal(ids, want) {
+	if want := []string{"deepseek:deepseek-v4-pro", "custom:work:a", "custom:work:b", "anthropic:claude-sonnet-5", "xai:grok-build-0.1"}; !slices.Equal(ids, want) {
 		t.Errorf("choices are %q, want %q", ids, want)
 	}
 	names := SecretNames(cfg)
@@ -156,7 +159,7 @@ func TestManualListsEveryDefaultModel(t *testing.T) {
 	for _, v := range vendors {
 		variable, _, _ := strings.Cut(v.keyVars, " ")
 		row := fmt.Sprintf("| `%s` | `%s` | `%s` |", v.id, variable, v.defaultModel)
-		if v.defaultModel != "" && !strings.Contains(string(manual), row) {
+		if v.kind == hosted && v.defaultModel != "" && !strings.Contains(string(manual), row) {
 			t.Errorf("docs/models.md lacks %s", row)
 		}
 	}

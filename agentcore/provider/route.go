@@ -21,26 +21,36 @@ type Route struct {
 
 // Resolve returns a Model of the caller's own. Errors name the section.
 func (r Route) Resolve(cfg *config.Config, section string, main *Model) (m *Model, err error) {
-	name, provider := first(r.Model), normalName(r.Provider)
-	if name == "auto" {
-		name = ""
+	provider, name := r.names()
+	if r.isMain() {
+		return new(*main), nil
 	}
-	inherits := provider == "" || provider == "auto" || provider == "main"
-	switch {
-	case first(r.BaseURL) != "":
+	m, err = resolve(cfg, cmp.Or(providerID(cfg, provider), provider, main.Provider), name, r.credentials(cfg, section))
+	// Upstream saves a provider's own address beside its name.
+	if address := strings.TrimRight(first(r.BaseURL), "/"); address != "" && (err != nil || provider == "" || r.APIMode != "" || m.BaseURL != address) {
 		m, err = r.direct(cfg, section, cmp.Or(name, main.Name), main)
-	case inherits && name == "":
-		m = new(*main)
-	case inherits:
-		m, err = resolve(cfg, main.Provider, name, r.credentials(cfg, section))
-	default:
-		provider = cmp.Or(providerID(cfg, provider), provider)
-		m, err = resolve(cfg, provider, name, r.credentials(cfg, section))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", section, err)
 	}
 	return m, nil
+}
+
+// names returns the provider and the model, each empty if it is the main one's.
+func (r Route) names() (provider, model string) {
+	provider, model = normalName(r.Provider), first(r.Model)
+	if provider == "auto" || provider == "main" {
+		provider = ""
+	}
+	if model == "auto" {
+		model = ""
+	}
+	return provider, model
+}
+
+func (r Route) isMain() bool {
+	provider, model := r.names()
+	return provider == "" && model == "" && first(r.BaseURL) == ""
 }
 
 func (r Route) credentials(cfg *config.Config, section string) settings {
@@ -58,10 +68,11 @@ func (r Route) direct(cfg *config.Config, section, name string, main *Model) (*M
 	if v := vendorNamed(normalName(r.Provider)); v != nil && v.kind == hosted {
 		s.provider, s.apiMode = v.id, cmp.Or(s.apiMode, v.mode)
 	}
-	s.useKeyOfHost(cfg)
 	if sameOrigin(s.baseURL, main.BaseURL) {
+		s.caFile, s.unverified = main.endpoint.Network.CAFile, main.endpoint.Network.Unverified
 		s.adopt(settings{apiKey: main.endpoint.Key, keySource: main.endpoint.KeySource, headers: main.endpoint.Headers})
 	}
+	s.useKeyOfHost(cfg)
 	if key, variable := vendorNamed("openai-api").key(cfg); strings.HasPrefix(section, "auxiliary.") {
 		s.adopt(settings{apiKey: key, keySource: variable})
 	}

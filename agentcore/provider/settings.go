@@ -2,6 +2,7 @@ package provider
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,10 +19,12 @@ var (
 	modelProvider  = config.Declare("model.provider", "", "The provider. Empty or auto means the first one that has a key.")
 	modelBaseURL   = config.Declare("model.base_url", "", "The address of an OpenAI-compatible server, usually ending in /v1.")
 	modelAPIKey    = config.Declare("model.api_key", "", "The key for that server.")
-	modelAPIMode   = config.Declare("model.api_mode", "", "The protocol: chat_completions.")
+	modelAPIMode   = config.Declare("model.api_mode", "", "The protocol: chat_completions, anthropic_messages or codex_responses.")
 	modelContext   = config.Declare("model.context_length", 0, "The model's context window in tokens.")
 	modelMaxTokens = config.Declare("model.max_tokens", 0, "The longest reply in tokens. 0 leaves it to the provider.")
 	modelHeaders   = config.Declare[map[string]string]("model.default_headers", nil, "Extra HTTP headers for the configured provider.")
+
+	ownModel = config.Declare("hermes_acp.model", "", "A provider:model for hermes-acp alone, in place of the one that it shares with Hermes Agent.")
 
 	oldModelModel = config.Declare("model.model", "", "Another spelling of model.default.")
 	oldModelName  = config.Declare("model.name", "", "Another spelling of model.default.")
@@ -47,6 +50,12 @@ type settings struct {
 	// models maps the names on offer to their context lengths.
 	models      map[string]int
 	idleSeconds float64
+	body        map[string]any
+	caFile      string
+	// unverified skips the check of the certificate, and unlisted the discovery of models.
+	unverified, unlisted bool
+	spareKeys            []string
+	signIn               func(context.Context) (Credential, error)
 }
 
 func modelSettings(cfg *config.Config) settings {
@@ -69,24 +78,32 @@ func modelSettings(cfg *config.Config) settings {
 
 // rawEntry is a provider entry in all of upstream's spellings.
 type rawEntry struct {
-	Name          string            `yaml:"name"`
-	BaseURL       string            `yaml:"base_url"`
-	CamelBaseURL  string            `yaml:"baseUrl"`
-	URL           string            `yaml:"url"`
-	API           string            `yaml:"api"`
-	APIKey        string            `yaml:"api_key"`
-	CamelAPIKey   string            `yaml:"apiKey"`
-	KeyEnv        string            `yaml:"key_env"`
-	APIKeyEnv     string            `yaml:"api_key_env"`
-	CamelKeyEnv   string            `yaml:"keyEnv"`
-	APIMode       string            `yaml:"api_mode"`
-	Transport     string            `yaml:"transport"`
-	Model         string            `yaml:"model"`
-	DefaultModel  string            `yaml:"default_model"`
-	Models        any               `yaml:"models"`
-	ContextLength int               `yaml:"context_length"`
-	ExtraHeaders  map[string]string `yaml:"extra_headers"`
-	StaleTimeout  float64           `yaml:"stale_timeout_seconds"`
+	Name           string            `yaml:"name"`
+	BaseURL        string            `yaml:"base_url"`
+	CamelBaseURL   string            `yaml:"baseUrl"`
+	URL            string            `yaml:"url"`
+	API            string            `yaml:"api"`
+	APIKey         string            `yaml:"api_key"`
+	CamelAPIKey    string            `yaml:"apiKey"`
+	KeyEnv         string            `yaml:"key_env"`
+	APIKeyEnv      string            `yaml:"api_key_env"`
+	CamelKeyEnv    string            `yaml:"keyEnv"`
+	APIMode        string            `yaml:"api_mode"`
+	Transport      string            `yaml:"transport"`
+	Model          string            `yaml:"model"`
+	DefaultModel   string            `yaml:"default_model"`
+	Models         any               `yaml:"models"`
+	ContextLength  int               `yaml:"context_length"`
+	ExtraHeaders   map[string]string `yaml:"extra_headers"`
+	StaleTimeout   float64           `yaml:"stale_timeout_seconds"`
+	RequestTimeout float64           `yaml:"request_timeout_seconds"`
+	ExtraBody      map[string]any    `yaml:"extra_body"`
+	CACert         string            `yaml:"ssl_ca_cert"`
+	Verify         string            `yaml:"ssl_verify"`
+	Discover       string            `yaml:"discover_models"`
+	CamelAPIMode   string            `yaml:"apiMode"`
+	CamelModel     string            `yaml:"defaultModel"`
+	CamelContext   int               `yaml:"contextLength"`
 }
 
 // entries returns the named providers, in a steady order.
@@ -114,16 +131,20 @@ func entryNamed(cfg *config.Config, name string) (settings, bool) {
 func (e rawEntry) settings(cfg *config.Config, name string) settings {
 	s := settings{
 		provider:      normalName(name),
-		model:         first(e.Model, e.DefaultModel),
+		model:         first(e.Model, e.DefaultModel, e.CamelModel),
 		baseURL:       first(e.BaseURL, e.CamelBaseURL, e.URL, e.API),
-		apiMode:       first(e.APIMode, e.Transport),
+		apiMode:       first(e.APIMode, e.Transport, e.CamelAPIMode),
 		apiKey:        first(e.APIKey, e.CamelAPIKey),
 		keySource:     "providers." + name + ".api_key",
 		keyVar:        first(e.KeyEnv, e.APIKeyEnv, e.CamelKeyEnv),
 		headers:       e.ExtraHeaders,
-		contextLength: e.ContextLength,
+		contextLength: cmp.Or(e.ContextLength, e.CamelContext),
 		models:        offeredModels(e.Models),
-		idleSeconds:   e.StaleTimeout,
+		idleSeconds:   cmp.Or(e.StaleTimeout, e.RequestTimeout),
+		body:          e.ExtraBody,
+		caFile:        first(e.CACert),
+		unverified:    isOff(e.Verify),
+		unlisted:      isOff(e.Discover),
 	}
 	if s.apiKey == "" && s.keyVar != "" {
 		s.apiKey, s.keySource = env(cfg, s.keyVar), s.keyVar
@@ -151,6 +172,10 @@ func offeredModels(value any) map[string]int {
 }
 
 func first(values ...string) string { return strings.TrimSpace(cmp.Or(values...)) }
+
+func isOff(word string) bool {
+	return slices.Contains([]string{"false", "no", "off", "0"}, normalName(word))
+}
 
 func normalName(name string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), " ", "-")

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,29 +20,42 @@ const (
 
 // IsContextTooLong reports whether a request failed because it did not fit the
 // model's window, so that a shorter one may succeed.
-func IsContextTooLong(err error) bool {
-	var failure *wire.Error
-	return errors.As(err, &failure) && failure.Kind == wire.ContextTooLong
+func IsContextTooLong(err error) bool { return isKind(err, wire.ContextTooLong) }
+
+// IsImageRefused reports whether a request failed because the model takes no images.
+func IsImageRefused(err error) bool { return isKind(err, wire.NoImages) }
+
+func isKind(err error, kind wire.Kind) bool {
+	failure, ok := errors.AsType[*wire.Error](err)
+	return ok && failure.Kind == kind
 }
 
 // Stream asks the model, and asks again after a failure that may pass. The
 // reply's text is exactly what the listener was given. On an error the reply
 // holds that text and no tool calls, or is nil if there was none.
 func (m *Model) Stream(ctx context.Context, request *llm.Request, listener llm.Listener) (*llm.Reply, error) {
-	relay := &relay{Listener: listener}
-	for attempt := 1; ; attempt++ {
-		reply, err := m.attempt(ctx, request, relay)
+	relay, endpoint, spareKeys := &relay{Listener: listener}, m.firstTry(request), m.spareKeys
+	for attempts := 0; ; {
+		reply, err := m.attempt(ctx, endpoint, request, relay)
 		if err == nil {
 			return reply, nil
 		}
-		var failure *wire.Error
-		if !errors.As(err, &failure) || !failure.Temporary() {
+		failure, ok := errors.AsType[*wire.Error](err)
+		switch {
+		case !ok || ctx.Err() != nil:
 			return relay.partial(), err
+		case m.dropRefused(&endpoint, failure, listener):
+			continue
+		case len(spareKeys) > 0 && failure.BlamesKey():
+			endpoint.Key, endpoint.KeySource, spareKeys = spareKeys[0], "auth.json", spareKeys[1:]
+			listener.Retry(errors.New(failure.Cause+" The next key in auth.json is used"), 0)
+			continue
 		}
-		if attempt >= m.attempts {
-			return relay.partial(), gaveUp(failure, attempt)
+		attempts++
+		wait := waitBefore(attempts, failure)
+		if !failure.Temporary() || attempts >= m.attempts || m.Patience > 0 && wait > m.Patience {
+			return relay.partial(), gaveUp(failure, attempts)
 		}
-		wait := waitBefore(attempt, failure)
 		listener.Retry(errors.New(failure.Cause), wait)
 		select {
 		case <-ctx.Done():
@@ -51,18 +65,42 @@ func (m *Model) Stream(ctx context.Context, request *llm.Request, listener llm.L
 	}
 }
 
-func (m *Model) attempt(ctx context.Context, request *llm.Request, relay *relay) (*llm.Reply, error) {
-	reply, err := m.send(ctx, &m.endpoint, relay.resume(request), relay)
+func (m *Model) attempt(ctx context.Context, unsigned wire.Endpoint, request *llm.Request, relay *relay) (*llm.Reply, error) {
+	endpoint, err := m.signed(ctx, unsigned)
 	if err != nil {
 		return nil, err
 	}
+	filter := &thinkFilter{Listener: relay}
+	reply, err := m.sendWatched(ctx, endpoint, relay.resume(request), filter)
+	if err != nil {
+		return nil, err
+	}
+	filter.flush()
 	message := reply.Message
 	message.Time = time.Now()
 	message.Text, message.Reasoning.Text = relay.text.shown.String(), relay.thought.shown.String()
 	if message.FinishReason == llm.FinishStop && strings.TrimSpace(message.Text) == "" {
-		return nil, m.endpoint.Fail(wire.Unavailable, "sent an empty reply")
+		return nil, endpoint.Fail(wire.Unavailable, "sent an empty reply")
 	}
+	reply.Usage.CostUSD = cmp.Or(reply.Usage.CostUSD, m.price.of(reply.Usage))
 	return reply, nil
+}
+
+// loginError is a login's failure to give a credential.
+type loginError struct{ error }
+
+func (e loginError) Unwrap() error { return e.error }
+
+// signed returns the endpoint with the credential of the model's login, if it has one.
+func (m *Model) signed(ctx context.Context, e wire.Endpoint) (*wire.Endpoint, error) {
+	if m.signIn != nil {
+		credential, err := m.signIn(ctx)
+		if err != nil {
+			return nil, loginError{err}
+		}
+		e.Key, e.Headers = credential.Token, merged(credential.Headers, e.Headers)
+	}
+	return &e, nil
 }
 
 func waitBefore(attempt int, failure *wire.Error) time.Duration {

@@ -9,13 +9,6 @@ import (
 	"hermes-acp/agentcore/provider/wire"
 )
 
-// The values of api_mode.
-const (
-	chatCompletions   = "chat_completions"
-	openAIResponses   = "codex_responses"
-	anthropicMessages = "anthropic_messages"
-)
-
 type vendorKind int
 
 const (
@@ -23,7 +16,7 @@ const (
 	hosted vendorKind = iota
 	// selfHosted ones are wherever the user says, and may need no key.
 	selfHosted
-	// signIn ones need a login or a cloud SDK.
+	// signIn ones need a Login, and are not supported without one.
 	signIn
 )
 
@@ -32,11 +25,14 @@ const (
 type vendor struct {
 	id, name, aliases string
 	kind              vendorKind
-	// mode is empty for Chat Completions.
+	// mode is empty where the address tells the protocol.
 	mode        string
 	url, urlVar string
 	// keyVars are in order of priority.
-	keyVars      string
+	keyVars string
+	// sharedVars hold keys that other programs use too. They are taken only when
+	// the vendor is asked for by name, and commands inherit them.
+	sharedVars   string
 	defaultModel string
 }
 
@@ -51,13 +47,13 @@ var vendors = []vendor{
 	{id: "stepfun", name: "StepFun", aliases: "step stepfun-coding-plan", url: "https://api.stepfun.ai/step_plan/v1", urlVar: "STEPFUN_BASE_URL", keyVars: "STEPFUN_API_KEY", defaultModel: "step-3.5-flash"},
 	{id: "arcee", name: "Arcee AI", aliases: "arcee-ai arceeai", url: "https://api.arcee.ai/api/v1", urlVar: "ARCEE_BASE_URL", keyVars: "ARCEEAI_API_KEY", defaultModel: "trinity-large-thinking"},
 	{id: "gmi", name: "GMI Cloud", aliases: "gmi-cloud gmicloud", url: "https://api.gmi-serving.com/v1", urlVar: "GMI_BASE_URL", keyVars: "GMI_API_KEY", defaultModel: "zai-org/GLM-5.1-FP8"},
-	{id: "minimax", name: "MiniMax", mode: anthropicMessages, url: "https://api.minimax.io/anthropic", urlVar: "MINIMAX_BASE_URL", keyVars: "MINIMAX_API_KEY"},
-	{id: "anthropic", name: "Anthropic", aliases: "claude claude-code", mode: anthropicMessages, url: "https://api.anthropic.com", urlVar: "ANTHROPIC_BASE_URL", keyVars: "ANTHROPIC_API_KEY ANTHROPIC_TOKEN CLAUDE_CODE_OAUTH_TOKEN"},
+	{id: "minimax", name: "MiniMax", mode: anthropicMessages, url: "https://api.minimax.io/anthropic", urlVar: "MINIMAX_BASE_URL", keyVars: "MINIMAX_API_KEY", defaultModel: "MiniMax-M3"},
+	{id: "anthropic", name: "Anthropic", aliases: "claude claude-code", mode: anthropicMessages, url: "https://api.anthropic.com", urlVar: "ANTHROPIC_BASE_URL", keyVars: "ANTHROPIC_API_KEY ANTHROPIC_TOKEN CLAUDE_CODE_OAUTH_TOKEN", defaultModel: "claude-sonnet-5"},
 	{id: "alibaba", name: "Alibaba DashScope", aliases: "dashscope", url: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", urlVar: "DASHSCOPE_BASE_URL", keyVars: "DASHSCOPE_API_KEY", defaultModel: "qwen3.7-max"},
 	{id: "alibaba-coding-plan", name: "Alibaba Coding Plan", aliases: "alibaba-coding alibaba_coding alibaba_coding_plan", url: "https://coding-intl.dashscope.aliyuncs.com/v1", urlVar: "ALIBABA_CODING_PLAN_BASE_URL", keyVars: "ALIBABA_CODING_PLAN_API_KEY DASHSCOPE_API_KEY", defaultModel: "qwen3.7-plus"},
-	{id: "minimax-cn", name: "MiniMax (China)", aliases: "minimax-china minimax_cn", mode: anthropicMessages, url: "https://api.minimaxi.com/anthropic", urlVar: "MINIMAX_CN_BASE_URL", keyVars: "MINIMAX_CN_API_KEY"},
+	{id: "minimax-cn", name: "MiniMax (China)", aliases: "minimax-china minimax_cn", mode: anthropicMessages, url: "https://api.minimaxi.com/anthropic", urlVar: "MINIMAX_CN_BASE_URL", keyVars: "MINIMAX_CN_API_KEY", defaultModel: "MiniMax-M3"},
 	{id: "deepseek", name: "DeepSeek", url: "https://api.deepseek.com/v1", urlVar: "DEEPSEEK_BASE_URL", keyVars: "DEEPSEEK_API_KEY", defaultModel: "deepseek-v4-pro"},
-	{id: "xai", name: "xAI", aliases: "grok x-ai x.ai", url: "https://api.x.ai/v1", urlVar: "XAI_BASE_URL", keyVars: "XAI_API_KEY", defaultModel: "grok-build-0.1"},
+	{id: "xai", name: "xAI", aliases: "grok x-ai x.ai", mode: openAIResponses, url: "https://api.x.ai/v1", urlVar: "XAI_BASE_URL", keyVars: "XAI_API_KEY", defaultModel: "grok-build-0.1"},
 	{id: "nvidia", name: "NVIDIA", url: "https://integrate.api.nvidia.com/v1", urlVar: "NVIDIA_BASE_URL", keyVars: "NVIDIA_API_KEY", defaultModel: "nvidia/nemotron-3-ultra-550b-a55b"},
 	{id: "opencode-zen", name: "OpenCode Zen", aliases: "opencode zen", url: "https://opencode.ai/zen/v1", urlVar: "OPENCODE_ZEN_BASE_URL", keyVars: "OPENCODE_ZEN_API_KEY", defaultModel: "kimi-k2.5"},
 	{id: "opencode-go", name: "OpenCode Go", aliases: "go opencode-go-sub", url: "https://opencode.ai/zen/go/v1", urlVar: "OPENCODE_GO_BASE_URL", keyVars: "OPENCODE_GO_API_KEY", defaultModel: "kimi-k3"},
@@ -71,6 +67,7 @@ var vendors = []vendor{
 	{id: "fireworks", name: "Fireworks AI", url: "https://api.fireworks.ai/inference/v1", keyVars: "FIREWORKS_API_KEY", defaultModel: "accounts/fireworks/models/kimi-k2p6"},
 	{id: "novita", name: "Novita AI", url: "https://api.novita.ai/openai/v1", urlVar: "NOVITA_BASE_URL", keyVars: "NOVITA_API_KEY", defaultModel: "moonshotai/kimi-k2.5"},
 	{id: "upstage", name: "Upstage", url: "https://api.upstage.ai/v1", urlVar: "UPSTAGE_BASE_URL", keyVars: "UPSTAGE_API_KEY", defaultModel: "solar-pro3"},
+	{id: "copilot", name: "GitHub Copilot", aliases: "github github-copilot github-models", url: "https://api.githubcopilot.com", urlVar: "COPILOT_API_BASE_URL", keyVars: "COPILOT_GITHUB_TOKEN", sharedVars: "GH_TOKEN GITHUB_TOKEN", defaultModel: "gpt-5.4"},
 
 	{id: "custom", name: "Another server", aliases: "local", kind: selfHosted, urlVar: "CUSTOM_BASE_URL"},
 	{id: "ollama", name: "Ollama", kind: selfHosted, url: "http://127.0.0.1:11434/v1"},
@@ -78,9 +75,8 @@ var vendors = []vendor{
 	{id: "vllm", name: "vLLM", kind: selfHosted, url: "http://127.0.0.1:8000/v1"},
 	{id: "lmstudio", name: "LM Studio", aliases: "lm-studio lm_studio", kind: selfHosted, url: "http://127.0.0.1:1234/v1", urlVar: "LM_BASE_URL", keyVars: "LM_API_KEY"},
 
-	{id: "nous", name: "Nous Portal", aliases: "nous-portal", kind: signIn, keyVars: "NOUS_API_KEY"},
-	{id: "openai-codex", name: "OpenAI Codex", aliases: "codex", kind: signIn},
-	{id: "copilot", name: "GitHub Copilot", aliases: "github github-copilot github-models", kind: signIn, keyVars: "COPILOT_GITHUB_TOKEN"},
+	{id: "nous", name: "Nous Portal", aliases: "nous-portal", kind: signIn, url: "https://inference-api.nousresearch.com/v1", urlVar: "NOUS_INFERENCE_BASE_URL", keyVars: "NOUS_API_KEY", defaultModel: "z-ai/glm-5.2"},
+	{id: "openai-codex", name: "OpenAI Codex", aliases: "codex", kind: signIn, mode: openAIResponses, url: "https://chatgpt.com/backend-api/codex", urlVar: "HERMES_CODEX_BASE_URL", defaultModel: "gpt-5.4"},
 	{id: "copilot-acp", kind: signIn},
 	{id: "xai-oauth", aliases: "grok-oauth", kind: signIn},
 	{id: "qwen-oauth", aliases: "qwen-portal qwen-cli", kind: signIn},
@@ -148,6 +144,11 @@ func (v *vendor) key(cfg *config.Config) (key, variable string) {
 func (v *vendor) hasKey(cfg *config.Config) bool {
 	key, _ := v.key(cfg)
 	return key != ""
+}
+
+// isReady reports whether the user has given the vendor a key or signed in to it.
+func (v *vendor) isReady(cfg *config.Config) bool {
+	return v.hasKey(cfg) || v.isSignedIn(cfg) || v.kind == hosted && len(pooledKeys(cfg.Home(), v.id, v.url)) > 0
 }
 
 // isCustomAlias reports whether upstream knows the vendor only as "custom".

@@ -3,8 +3,6 @@ package completions
 
 import (
 	"context"
-	"fmt"
-	"net/http"
 
 	"hermes-acp/agentcore/llm"
 	"hermes-acp/agentcore/provider/wire"
@@ -12,23 +10,18 @@ import (
 
 // Stream is the protocol's wire.Func.
 func Stream(ctx context.Context, endpoint *wire.Endpoint, request *llm.Request, listener llm.Listener) (*llm.Reply, error) {
-	body, err := encodeRequest(endpoint, request)
+	body, err := Encode(endpoint, request)
 	if err != nil {
-		return nil, fmt.Errorf("encoding the request: %w", err)
-	}
-	header := http.Header{}
-	if endpoint.Key != "" {
-		header.Set("Authorization", "Bearer "+endpoint.Key)
-	}
-	reader := &replyReader{endpoint: endpoint, listener: listener}
-	err = endpoint.Post(ctx, wire.Call{Path: "chat/completions", Header: header, Body: body, Event: reader.event})
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case reader.finish != "": // only the usage can be missing
-		return reader.reply(), nil
-	case err != nil:
 		return nil, err
 	}
-	return nil, endpoint.Fail(wire.Unavailable, "ended the stream before its reply was complete")
+	reader := &replyReader{Draft: wire.Draft{Endpoint: endpoint, Listener: listener}}
+	if err := reader.Receive(ctx, wire.Call{Path: "chat/completions", Header: endpoint.Bearer(), Body: body, Event: reader.event}); err != nil {
+		return nil, err
+	}
+	return reader.reply(), nil
+}
+
+// List fetches the endpoint's list of models.
+func List(ctx context.Context, endpoint *wire.Endpoint) ([]byte, error) {
+	return endpoint.Get(ctx, "models", "", endpoint.Bearer())
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func endpoint(provider, model string) *wire.Endpoint {
-	return &wire.Endpoint{Provider: provider, Model: model, URL: &url.URL{Host: "host"}}
+	return &wire.Endpoint{Provider: provider, Vendor: provider, Model: model, URL: &url.URL{Host: "host"}}
 }
 
 // heard holds the text, and each call as its name followed by its arguments.
@@ -31,7 +31,7 @@ func (*heard) Retry(error, time.Duration)          {}
 
 func read(events ...string) (*llm.Reply, *heard, error) {
 	listener := &heard{calls: map[int]string{}}
-	reader := &replyReader{endpoint: endpoint("p", "m"), listener: listener}
+	reader := &replyReader{Draft: wire.Draft{Endpoint: endpoint("p", "m"), Listener: listener}}
 	for _, event := range events {
 		if _, err := reader.event(event); err != nil {
 			return nil, nil, err
@@ -112,7 +112,7 @@ func TestReasoningGoesBackOnlyWhereItIsWanted(t *testing.T) {
 		endpoint("deepseek", "deepseek-v4"):      `}],"reasoning_content":"hm"}`,
 		endpoint("openrouter", "deepseek/model"): `}],"reasoning_details":[{"index":0,"signature":"s","text":"hm","type":"reasoning.text"}]}`,
 	} {
-		body, err := encodeRequest(e, &llm.Request{Messages: []*llm.Message{reply.Message}})
+		body, err := Encode(e, &llm.Request{Messages: []*llm.Message{reply.Message}})
 		if err != nil || !strings.HasSuffix(string(body), "["+call+rest+"]}") {
 			t.Errorf("%s got %s, %v", e.Provider, body, err)
 		}
@@ -120,7 +120,7 @@ func TestReasoningGoesBackOnlyWhereItIsWanted(t *testing.T) {
 }
 
 func TestRequest(t *testing.T) {
-	body, err := encodeRequest(endpoint("p", "m"), &llm.Request{
+	body, err := Encode(endpoint("p", "m"), &llm.Request{
 		System: "s",
 		Tools:  []llm.ToolSpec{{Name: "f", Description: "d", Parameters: json.RawMessage(`{"type": "object"}`)}},
 		Messages: []*llm.Message{
@@ -149,7 +149,7 @@ func FuzzEvents(f *testing.F) {
 		if err != nil {
 			return
 		}
-		body, err := encodeRequest(endpoint("openrouter", "m"), &llm.Request{Messages: []*llm.Message{reply.Message}})
+		body, err := Encode(endpoint("openrouter", "m"), &llm.Request{Messages: []*llm.Message{reply.Message}})
 		if err != nil || !json.Valid(body) || listener.text != reply.Message.Text {
 			t.Errorf("heard %q, then sent %s, %v", listener.text, body, err)
 		}
@@ -173,16 +173,4 @@ func FuzzEnvelopeAgreesWithTheDecoder(f *testing.F) {
 			}
 		}
 	})
-}
-
-func BenchmarkRequestOf200000Tokens(b *testing.B) {
-	request := &llm.Request{}
-	for range 1000 {
-		request.Messages = append(request.Messages, &llm.Message{Role: llm.User, Text: strings.Repeat("a \"word\"\n\t", 80)})
-	}
-	for b.Loop() {
-		if _, err := encodeRequest(endpoint("p", "m"), request); err != nil {
-			b.Fatal(err)
-		}
-	}
 }

@@ -11,40 +11,35 @@ import (
 
 // replyReader builds a reply from a stream's events.
 type replyReader struct {
-	endpoint *wire.Endpoint
-	listener llm.Listener
+	wire.Draft
 	envelope envelope
 
-	text, thought       strings.Builder
 	hasReasoningContent bool
 	details             details
 	calls               calls
-	usage               llm.Usage
-	// finish is empty until the provider has said that the reply is whole.
-	finish string
 }
 
 func (r *replyReader) event(data string) (last bool, err error) {
 	if text, ok := r.envelope.open(data); ok {
-		r.say(text)
+		r.Say(text)
 		return false, nil
 	}
 	if strings.TrimSpace(data) == "[DONE]" {
-		if r.text.Len() > 0 || len(r.calls.list) > 0 { // some servers give no finish reason
-			r.finish = cmp.Or(r.finish, llm.FinishStop)
+		if r.Text() != "" || len(r.Calls) > 0 { // some servers give no finish reason
+			r.Finish = cmp.Or(r.Finish, llm.FinishStop)
 		}
 		return true, nil
 	}
 	var c chunk
 	if err := json.Unmarshal([]byte(data), &c); err != nil {
-		return true, r.endpoint.Fail(wire.Unavailable, "sent something other than a Chat Completions event: "+data)
+		return true, r.Endpoint.Fail(wire.Unavailable, "sent something other than a Chat Completions event: "+data)
 	}
 	if err := r.failure(&c, data); err != nil {
-		r.finish = ""
+		r.Finish = ""
 		return true, err
 	}
 	if c.Usage != nil {
-		r.usage = c.Usage.counts()
+		r.Usage = c.Usage.counts()
 	}
 	if len(c.Choices) == 0 {
 		return false, nil
@@ -56,22 +51,22 @@ func (r *replyReader) event(data string) (last bool, err error) {
 	if text, ok := first.Delta.Content.(string); ok {
 		r.envelope.learn(data, text)
 	}
-	r.finish = cmp.Or(first.FinishReason, r.finish)
+	r.Finish = cmp.Or(first.FinishReason, r.Finish)
 	return false, nil
 }
 
 // failure finds an error that came under status 200.
 func (r *replyReader) failure(c *chunk, data string) error {
 	if c.Error != nil && c.Error != "" || c.Object == "error" {
-		return r.endpoint.StreamError([]byte(data))
+		return r.Endpoint.StreamError([]byte(data))
 	}
 	for _, choice := range c.Choices {
 		if choice.Error != nil {
-			return r.endpoint.StreamError(*choice.Error)
+			return r.Endpoint.StreamError(*choice.Error)
 		}
 		switch choice.FinishReason {
 		case "error", "abort", "network_error", "insufficient_system_resource":
-			return r.endpoint.Fail(wire.Unavailable, "stopped its reply, giving the reason: "+choice.FinishReason)
+			return r.Endpoint.Fail(wire.Unavailable, "stopped its reply, giving the reason: "+choice.FinishReason)
 		}
 	}
 	return nil
@@ -83,13 +78,13 @@ func (r *replyReader) delta(d *delta) error {
 		r.hasReasoningContent = true
 		thought = cmp.Or(*d.ReasoningContent, thought)
 	}
-	r.think(thought)
+	r.Think(thought)
 	r.details.add(d.ReasoningDetails)
-	r.content(d.Content, r.say)
-	r.say(d.Refusal)
+	r.content(d.Content, r.Say)
+	r.Say(d.Refusal)
 	for i := range d.ToolCalls {
-		if err := r.calls.add(&d.ToolCalls[i], r.listener); err != nil {
-			return r.endpoint.Fail(wire.Rejected, err.Error())
+		if err := r.calls.add(&r.Draft, &d.ToolCalls[i]); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -104,44 +99,17 @@ func (r *replyReader) content(content any, emit func(string)) {
 			r.content(part, emit)
 		}
 	case map[string]any:
-		r.content(content["thinking"], r.think)
+		r.content(content["thinking"], r.Think)
 		r.content(content["text"], emit)
 	}
 }
 
-func (r *replyReader) say(text string) {
-	if text != "" {
-		r.text.WriteString(text)
-		r.listener.Text(text)
-	}
-}
-
-func (r *replyReader) think(text string) {
-	if text != "" {
-		r.thought.WriteString(text)
-		r.listener.Thought(text)
-	}
-}
-
 func (r *replyReader) reply() *llm.Reply {
-	m := &llm.Message{
-		Role:      llm.Assistant,
-		Text:      r.text.String(),
-		ToolCalls: r.calls.finished(),
-		Reasoning: llm.Reasoning{Text: r.thought.String(), Details: r.details.encode()},
-	}
+	reply := r.Reply()
+	reasoning := &reply.Message.Reasoning
+	reasoning.Details = r.details.encode()
 	if r.hasReasoningContent {
-		m.Reasoning.Content = new(m.Reasoning.Text)
+		reasoning.Content = new(reasoning.Text)
 	}
-	switch {
-	case r.finish == llm.FinishLength, r.finish == "model_length":
-		m.FinishReason = llm.FinishLength
-	case r.finish == llm.FinishRefusal:
-		m.FinishReason = llm.FinishRefusal
-	case len(m.ToolCalls) > 0: // whatever the server said: many say "stop"
-		m.FinishReason = llm.FinishToolCalls
-	default:
-		m.FinishReason = llm.FinishStop
-	}
-	return &llm.Reply{Message: m, Usage: r.usage}
+	return reply
 }

@@ -4,34 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"strings"
 
 	"hermes-acp/agentcore/llm"
 	"hermes-acp/agentcore/provider/wire"
 )
-
-// options is a request without its messages.
-type options struct {
-	Model         string `json:"model"`
-	Stream        bool   `json:"stream"`
-	StreamOptions struct {
-		IncludeUsage bool `json:"include_usage"`
-	} `json:"stream_options"`
-	MaxTokens           int    `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int    `json:"max_completion_tokens,omitempty"`
-	Tools               []tool `json:"tools,omitempty"`
-}
-
-type tool struct {
-	Type     string      `json:"type"`
-	Function declaration `json:"function"`
-}
-
-type declaration struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Parameters  json.RawMessage `json:"parameters,omitempty"`
-}
 
 type message struct {
 	Role llm.Role `json:"role"`
@@ -44,9 +20,10 @@ type message struct {
 }
 
 type part struct {
-	Type     string   `json:"type"`
-	Text     string   `json:"text,omitempty"`
-	ImageURL imageURL `json:"image_url,omitzero"`
+	Type         string          `json:"type"`
+	Text         string          `json:"text,omitempty"`
+	ImageURL     imageURL        `json:"image_url,omitzero"`
+	CacheControl json.RawMessage `json:"cache_control,omitempty"`
 }
 
 type imageURL struct {
@@ -65,77 +42,69 @@ type invocation struct {
 	Arguments string `json:"arguments"`
 }
 
-const extraContentKey = "extra_content"
+const (
+	extraContentKey = "extra_content"
+	// noSignature is what Google documents for a call that Gemini did not make.
+	noSignature = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
+)
 
-var encoded wire.Cache[dialect]
+var (
+	encoded       wire.Cache[dialect]
+	encodedImages wire.Cache[struct{}]
+)
 
-// encodeRequest splices the messages in by hand, because encoding/json would
-// scan every cached byte again.
-func encodeRequest(endpoint *wire.Endpoint, request *llm.Request) ([]byte, error) {
-	head, err := json.Marshal(optionsFor(endpoint, request.Tools))
-	if err != nil {
-		return nil, err
+// Encode returns the body of a request.
+func Encode(endpoint *wire.Endpoint, request *llm.Request) ([]byte, error) {
+	var mark json.RawMessage
+	if needsCacheMarks(endpoint) {
+		mark = endpoint.CacheControl(request)
 	}
-	messages, err := encodeMessages(request, dialectOf(endpoint))
-	if err != nil {
-		return nil, err
-	}
-	pieces := append(make([][]byte, 0, 2*len(messages)+3), head[:len(head)-1], []byte(`,"messages":[`))
-	comma := []byte(",")
-	for i, message := range messages {
-		if i > 0 {
-			pieces = append(pieces, comma)
-		}
-		pieces = append(pieces, message)
-	}
-	return bytes.Join(append(pieces, []byte("]}")), nil), nil
-}
-
-func optionsFor(endpoint *wire.Endpoint, specs []llm.ToolSpec) options {
-	o := options{Model: endpoint.Model, Stream: true}
-	o.StreamOptions.IncludeUsage = true
-	if endpoint.URL.Hostname() == "api.openai.com" || endpoint.Provider == "azure-foundry" {
-		o.MaxCompletionTokens = endpoint.MaxTokens // their reasoning models refuse the older name
-	} else {
-		o.MaxTokens = endpoint.MaxTokens
-	}
-	for _, spec := range specs {
-		o.Tools = append(o.Tools, tool{"function", declaration(spec)})
-	}
-	return o
-}
-
-func encodeMessages(request *llm.Request, d dialect) ([][]byte, error) {
-	messages := make([][]byte, 0, len(request.Messages)+1)
+	messages := request.Messages
+	history, d := make(wire.List, 0, 2*len(messages)+2), dialectOf(endpoint)
 	if request.System != "" {
-		system, err := json.Marshal(message{Role: "system", Content: request.System})
+		system, err := encodeMarked(&llm.Message{Role: "system", Text: request.System}, d, mark)
 		if err != nil {
 			return nil, err
 		}
-		messages = append(messages, system)
+		history.Add(system)
 	}
-	for _, m := range request.Messages {
-		if m.Role == llm.Assistant && m.ForModel() == "" && len(m.ToolCalls) == 0 {
-			continue // strict providers refuse an empty one
-		}
+	// Only the user can send images, so a tool's follow the last of the results.
+	var images wire.List
+	for i, m := range messages {
+		last := i == len(messages)-1
 		data, err := encoded.Get(m, d, encodeMessage)
+		if last && mark != nil {
+			data, err = encodeMarked(m, d, mark)
+		}
 		if err != nil {
 			return nil, err
 		}
-		messages = append(messages, data)
+		history.Add(data)
+		if m.Role == llm.Tool && len(m.Images) > 0 {
+			if data, err = encodedImages.Get(m, struct{}{}, encodeImages); err != nil {
+				return nil, err
+			}
+			images.Add(data)
+		}
+		if last || messages[i+1].Role != llm.Tool {
+			history.Add(images...)
+			images = nil
+		}
 	}
-	return messages, nil
+	return endpoint.Encode(options(endpoint, request), "messages", history)
 }
 
-func encodeMessage(m *llm.Message, d dialect) ([]byte, error) {
-	out := message{Role: m.Role, Content: contentOf(m), ToolCallID: m.ToolCallID}
-	for _, call := range m.ToolCalls {
-		encodedCall := toolCall{ID: call.ID, Type: "function", Function: invocation{call.Name, validArguments(call.Arguments)}}
-		if d.extraContent {
-			encodedCall.ExtraContent = call.Extra[extraContentKey]
-		}
-		out.ToolCalls = append(out.ToolCalls, encodedCall)
+func encodeImages(m *llm.Message, _ struct{}) ([]byte, error) {
+	return encodeMessage(&llm.Message{Role: llm.User, Text: "[From the result of tool call " + m.ToolCallID + "]", Images: m.Images}, dialect{})
+}
+
+func encodeMessage(m *llm.Message, d dialect) ([]byte, error) { return encodeMarked(m, d, nil) }
+
+func encodeMarked(m *llm.Message, d dialect, mark json.RawMessage) ([]byte, error) {
+	if m.Role == llm.Assistant && m.ForModel() == "" && len(m.ToolCalls) == 0 {
+		return nil, nil // strict providers refuse an empty one
 	}
+	out := message{Role: m.Role, Content: contentOf(m, mark), ToolCalls: callsOf(m, d), ToolCallID: m.ToolCallID}
 	if d.reasoningContent && m.Role == llm.Assistant {
 		out.ReasoningContent = " " // it may be neither missing nor empty
 		if m.Reasoning.Content != nil {
@@ -149,29 +118,37 @@ func encodeMessage(m *llm.Message, d dialect) ([]byte, error) {
 	return json.Marshal(out)
 }
 
-func contentOf(m *llm.Message) any {
+func callsOf(m *llm.Message, d dialect) []toolCall {
+	calls := make([]toolCall, len(m.ToolCalls))
+	for i, call := range m.ToolCalls {
+		calls[i] = toolCall{ID: call.ID, Type: "function", Function: invocation{call.Name, wire.ValidArguments(call.Arguments)}}
+		if d.extraContent {
+			calls[i].ExtraContent = call.Extra[extraContentKey]
+		}
+	}
+	if d.gemini && len(calls) > 0 && calls[0].ExtraContent == nil {
+		calls[0].ExtraContent = json.RawMessage(noSignature)
+	}
+	return calls
+}
+
+func contentOf(m *llm.Message, mark json.RawMessage) any {
 	text := m.ForModel()
 	if text == "" && len(m.ToolCalls) > 0 {
 		return nil
 	}
-	if len(m.Images) == 0 || m.Role != llm.User { // the protocol has images only from the user
+	showsImages := len(m.Images) > 0 && m.Role == llm.User
+	if !showsImages && (mark == nil || text == "") {
 		return text
 	}
 	var parts []part
 	if text != "" {
-		parts = append(parts, part{Type: "text", Text: text})
+		parts = append(parts, part{Type: "text", Text: text, CacheControl: mark})
 	}
 	for _, image := range m.Images {
-		parts = append(parts, part{Type: "image_url", ImageURL: imageURL{"data:" + image.MIME + ";base64," + image.Base64}})
+		if showsImages {
+			parts = append(parts, part{Type: "image_url", ImageURL: imageURL{wire.DataURL(image)}})
+		}
 	}
 	return parts
-}
-
-// validArguments replaces what is not a JSON object: servers parse old
-// arguments, so one broken call would fail every later request.
-func validArguments(arguments string) string {
-	if strings.HasPrefix(strings.TrimSpace(arguments), "{") && json.Valid([]byte(arguments)) {
-		return arguments
-	}
-	return "{}"
 }

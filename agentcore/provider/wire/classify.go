@@ -21,7 +21,9 @@ const maxRetryAfter = 600 * time.Second
 // StreamError classifies an error that arrived inside a stream.
 func (e *Endpoint) StreamError(data []byte) *Error {
 	c := parseComplaint(data)
-	return e.Fail(c.kind(c.status), "reported an error: "+c.message)
+	failure := e.Fail(c.kind(c.status), "reported an error: "+c.message)
+	failure.RetryAfter = c.retryAfter
+	return failure
 }
 
 func (e *Endpoint) statusError(response *http.Response, body []byte) *Error {
@@ -31,7 +33,7 @@ func (e *Endpoint) statusError(response *http.Response, body []byte) *Error {
 	c := parseComplaint(body)
 	message := cmp.Or(c.message, http.StatusText(response.StatusCode))
 	failure := e.Fail(c.kind(response.StatusCode), fmt.Sprintf("answered %d: %s", response.StatusCode, message))
-	failure.RetryAfter = retryAfter(response.Header, time.Now())
+	failure.RetryAfter = cmp.Or(retryAfter(response.Header, time.Now()), c.retryAfter)
 	return failure
 }
 
@@ -46,6 +48,10 @@ func retryAfter(header http.Header, now time.Time) *time.Duration {
 	} else if seconds, err = strconv.ParseFloat(header.Get("Retry-After"), 64); err != nil {
 		return nil
 	}
+	return cappedWait(seconds)
+}
+
+func cappedWait(seconds float64) *time.Duration {
 	if seconds < 0 || math.IsNaN(seconds) {
 		return nil
 	}
@@ -56,8 +62,9 @@ func retryAfter(header http.Header, now time.Time) *time.Duration {
 type complaint struct {
 	message string
 	// labels holds its codes and types, such as "insufficient_quota".
-	labels string
-	status int
+	labels     string
+	status     int
+	retryAfter *time.Duration
 }
 
 var pageTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<title[^>]*>(.*?)</title>`) })
@@ -96,6 +103,9 @@ func (c *complaint) collect(value any) {
 				c.status = status
 			}
 		}
+		if seconds, err := strconv.ParseFloat(fmt.Sprint(value["retry_after"]), 64); err == nil {
+			c.retryAfter = cappedWait(seconds)
+		}
 		for _, key := range []string{"error", "message", "detail", "metadata", "raw"} {
 			c.collect(value[key])
 		}
@@ -109,21 +119,23 @@ func (c complaint) kind(status int) Kind {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 	}
 	switch {
-	case status == http.StatusPaymentRequired, says("insufficient_quota", "insufficient balance", "insufficient credits", "credit balance"):
+	case status == http.StatusPaymentRequired, says("insufficient_quota", "insufficient balance", "insufficient credits", "credit balance", "billing_error", "usage_limit_reached"):
 		return NoCredit
-	case status == http.StatusTooManyRequests: // before the next: a token rate limit also speaks of length
+	case status == http.StatusTooManyRequests, status == 0 && says("rate_limit"): // before the next: a token rate limit also speaks of length
 		return RateLimited
 	case status == http.StatusRequestEntityTooLarge,
 		says("context length", "context_length", "context size", "context window", "maximum context", "maximum prompt length",
 			"maximum model length", "prompt is too long", "input is too long", "model token limit", "input token count", "range of input length"):
 		return ContextTooLong
+	case says("image input", "support image", "support vision", "support multimodal", "not a multimodal", "variant `image_url`", "image_url is only"):
+		return NoImages
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status < 500 && says("api key", "api_key", "authentication_error"):
 		return BadKey
-	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, says("model_not_found", "not a valid model", "unexpected endpoint"):
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, says("model_not_found", "not_found_error", "not a valid model", "unexpected endpoint"):
 		return WrongAddress
 	case status >= 500, status == http.StatusRequestTimeout, status == http.StatusConflict:
 		return Unavailable
-	case status != 0, says("invalid", "bad_request", "badrequest", "bad request", "content_filter", "content_policy", "permission"):
+	case status != 0, says("invalid", "bad_request", "badrequest", "bad request", "content_filter", "_policy", "permission"):
 		return Rejected
 	}
 	return Unavailable

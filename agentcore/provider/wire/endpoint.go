@@ -18,17 +18,27 @@ type Func func(context.Context, *Endpoint, *llm.Request, llm.Listener) (*llm.Rep
 // Endpoint is a model at an address, with what it takes to call it.
 type Endpoint struct {
 	Provider, Model string
-	URL             *url.URL
-	Key             string
+	// Vendor is the built-in provider whose quirks apply, if any.
+	Vendor  string
+	URL     *url.URL
+	Network Network
+	Key     string
 	// KeySource names the variable or setting that holds the key, for errors.
 	KeySource string
 	Headers   map[string]string
 	// MaxTokens limits a reply; 0 leaves that to the provider.
 	MaxTokens int
+	// MaxOutput and Window are the model's own limits in tokens, or 0 if unknown.
+	MaxOutput, Window int
 	// Body holds fields to add to each request, or to replace in it.
 	Body map[string]any
 	// Effort is the reasoning effort, and Tier the service tier. Empty is the provider's default.
 	Effort, Tier string
+	// LongCache keeps a prompt cached for an hour instead of five minutes.
+	LongCache bool
+	// Unsigned leaves out earlier reasoning, and NoSummary does not ask for a
+	// summary of it. Each answers a refusal.
+	Unsigned, NoSummary bool
 	// Idle is how long the provider may send nothing.
 	Idle time.Duration
 }

@@ -18,6 +18,7 @@ const (
 	WrongAddress
 	Untrusted
 	ContextTooLong
+	NoImages
 	RateLimited
 	Unavailable
 	Unreachable
@@ -40,6 +41,11 @@ func (e *Error) Error() string { return e.Cause + " " + e.Fix }
 // Temporary reports whether the same request may succeed later.
 func (e *Error) Temporary() bool { return e.Kind >= RateLimited }
 
+// BlamesKey reports whether another key for the same provider may succeed.
+func (e *Error) BlamesKey() bool {
+	return e.Kind == BadKey || e.Kind == NoCredit || e.Kind == RateLimited
+}
+
 // Fail makes an Error whose cause is the provider's name followed by what it did.
 func (e *Endpoint) Fail(kind Kind, did string) *Error {
 	cause := fmt.Sprintf("The provider %s (%s) %s", e.Provider, e.URL.Host, sentence(e.redact(did)))
@@ -55,9 +61,11 @@ func (e *Endpoint) fix(kind Kind) string {
 	case WrongAddress:
 		return fmt.Sprintf("Check the model's name (%s) and the base URL, which usually ends in /v1.", e.Model)
 	case Untrusted:
-		return "Check the base URL, or add the server's certificate authority to the system's."
+		return "Check the base URL, or name the server's certificate authority in the provider's ssl_ca_cert."
 	case ContextTooLong:
 		return "Start a new session, or choose a model with a larger context window."
+	case NoImages:
+		return "Choose a model that can see images, or set auxiliary.vision in config.yaml."
 	case RateLimited, Unavailable:
 		return "Try again in a moment, or choose another model."
 	case Unreachable:

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"sync"
 	"time"
 
 	"github.com/tmaxmax/go-sse"
@@ -20,7 +19,6 @@ const (
 	maxEventBytes  = 16 << 20
 	maxStreamBytes = 256 << 20
 	maxErrorBytes  = 64 << 10
-	maxRedirects   = 5
 	// drainTime is how long a finished response gets to end, which frees its
 	// connection for the next request.
 	drainTime = 100 * time.Millisecond
@@ -30,24 +28,6 @@ var (
 	errIdle    = errors.New("idle")
 	errTooLong = errors.New("stream too long")
 )
-
-var client = sync.OnceValue(func() *http.Client {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost = 16
-	// Without pings, every retry would reuse an HTTP/2 connection that died
-	// while the laptop slept.
-	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: 30 * time.Second}
-	return &http.Client{Transport: transport, CheckRedirect: stayAtOrigin}
-})
-
-// stayAtOrigin keeps the key and the conversation at the configured address.
-// net/http's own rule would pass them to another port or a subdomain.
-func stayAtOrigin(next *http.Request, via []*http.Request) error {
-	if len(via) > maxRedirects || next.Method != http.MethodPost || !SameOrigin(next.URL, via[0].URL) {
-		return http.ErrUseLastResponse
-	}
-	return nil
-}
 
 // Call is one streaming request.
 type Call struct {
@@ -68,14 +48,11 @@ func (e *Endpoint) Post(ctx context.Context, call Call) error {
 	defer timer.Stop()
 
 	err := e.exchange(attempt, call, timer)
-	var classified *Error
 	switch {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.As(err, &classified):
-		return err
 	case errors.Is(context.Cause(attempt), errIdle):
 		return e.Fail(Stalled, fmt.Sprintf("sent nothing for %s", e.Idle))
 	}
@@ -90,11 +67,7 @@ func (e *Endpoint) exchange(ctx context.Context, call Call, timer *time.Timer) e
 	request.Header = call.Header
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "text/event-stream")
-	request.Header.Set("User-Agent", "hermes-acp")
-	for name, value := range e.Headers {
-		request.Header.Set(name, value)
-	}
-	response, err := client().Do(request)
+	response, err := e.do(request)
 	if err != nil {
 		return err
 	}
@@ -154,7 +127,10 @@ func errorBody(body io.Reader) []byte {
 func (e *Endpoint) transportError(err error) *Error {
 	var certificate *tls.CertificateVerificationError
 	var request *url.Error
+	var classified *Error
 	switch {
+	case errors.As(err, &classified):
+		return classified
 	case errors.Is(err, bufio.ErrTooLong):
 		return e.Fail(Rejected, fmt.Sprintf("sent an event of more than %d MiB", maxEventBytes>>20))
 	case errors.Is(err, errTooLong):

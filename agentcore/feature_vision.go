@@ -1,0 +1,23 @@
+package agentcore
+
+import (
+	"context"
+
+	"hermes-acp/agentcore/llm"
+	"hermes-acp/agentcore/provider"
+	"hermes-acp/agentcore/vision"
+)
+
+func init() {
+	declareFeature(190, func(*Session) part {
+		eyes := &vision.Interpreter{}
+		return part{state: eyes, recover: func(_ context.Context, _ *turn, err error) bool {
+			return provider.IsImageRefused(err) && eyes.Refused()
+		}}
+	})
+}
+
+// visibleTo returns the history in a form that the model can take in.
+func (t *turn) visibleTo(ctx context.Context, model *provider.Model) ([]*llm.Message, error) {
+	return stateOf[*vision.Interpreter](t.Session).Prepare(ctx, t.config(), model, t.history.messages, t.warn)
+}

@@ -1,0 +1,73 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+
+	"hermes-acp/agentcore/provider/completions"
+	"hermes-acp/agentcore/provider/messages"
+	"hermes-acp/agentcore/provider/responses"
+	"hermes-acp/agentcore/provider/wire"
+)
+
+// The values of api_mode.
+const (
+	chatCompletions   = "chat_completions"
+	openAIResponses   = "codex_responses"
+	anthropicMessages = "anthropic_messages"
+)
+
+type protocol struct {
+	send wire.Func
+	list func(context.Context, *wire.Endpoint) ([]byte, error)
+}
+
+func protocolNamed(mode string) (protocol, bool) {
+	switch mode {
+	case chatCompletions:
+		return protocol{completions.Stream, completions.List}, true
+	case anthropicMessages:
+		return protocol{messages.Stream, messages.List}, true
+	case openAIResponses:
+		return protocol{responses.Stream, responses.List}, true
+	}
+	return protocol{}, false
+}
+
+// modeOf puts the model first, as the api_mode that upstream saves for a
+// gateway is only that of the model chosen then.
+func modeOf(s settings, vendor string, address *url.URL) string {
+	written := normalName(s.apiMode)
+	if written == "openai_chat" {
+		written = chatCompletions
+	}
+	return cmp.Or(modeOfModel(vendor, strings.ToLower(s.model)), written, modeOfAddress(address))
+}
+
+func modeOfModel(vendor, model string) string {
+	zen, gpt5 := vendor == "opencode-zen", strings.HasPrefix(model, "gpt-") && !startsWith(model, "gpt-3", "gpt-4", "gpt-oss")
+	switch {
+	case zen && gpt5, vendor == "copilot" && gpt5 && !startsWith(model, "gpt-5-mini"),
+		vendor == "azure-foundry" && (gpt5 || startsWith(model, "codex", "o1", "o3", "o4")):
+		return openAIResponses
+	case zen && startsWith(model, "claude-", "qwen"), vendor == "opencode-go" && startsWith(model, "minimax-", "qwen"):
+		return anthropicMessages
+	case zen, vendor == "opencode-go", vendor == "copilot":
+		return chatCompletions
+	}
+	return ""
+}
+
+func modeOfAddress(address *url.URL) string {
+	switch {
+	case address.Host == "api.openai.com", address.Host == "api.x.ai":
+		return openAIResponses
+	case address.Host == "api.anthropic.com",
+		strings.HasSuffix(strings.TrimSuffix(address.Path, "/v1"), "/anthropic"),
+		address.Host == "api.kimi.com" && strings.HasPrefix(address.Path, "/coding"):
+		return anthropicMessages
+	}
+	return chatCompletions
+}
