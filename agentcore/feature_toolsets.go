@@ -19,11 +19,11 @@ var disabledToolsets = config.Declare("agent.disabled_toolsets", []string(nil), 
 
 const toolsetLoader = "load_toolset"
 
-func init() {
-	declareFeature(99, func(s *Session) part {
-		c := &toolChoices{session: s, off: map[string]bool{}}
-		return part{state: c, tools: c.loader, hidesTool: c.hides, restore: c.restore, beforeRequest: c.addLoaded}
-	})
+func init() { declareFeature(99, openToolChoices) }
+
+func openToolChoices(s *Session) part {
+	c := &toolChoices{session: s, off: map[string]bool{}}
+	return part{state: c, tools: c.loader, hidesTool: c.hides, restore: c.restore, beforeRequest: c.addLoaded}
 }
 
 // toolChoices is which tools the user has turned off, and which toolsets the model has loaded.

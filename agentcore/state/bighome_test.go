@@ -17,7 +17,7 @@ import (
 func BenchmarkBigHome(b *testing.B) {
 	dir := os.Getenv("BIG_HOME")
 	if dir == "" {
-		b.Skip("set BIG_HOME to a folder with 2 GB free")
+		b.Skip("set BIG_HOME to a folder with 1 GB free")
 	}
 	f, ctx := openFixture(b, dir), b.Context()
 	if _, err := f.Get(ctx, "long"); err != nil {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"hermes-acp/internal/fspath"
+	"hermes-acp/internal/sqlitedb"
 )
 
 const defaultPageSize = 50
@@ -52,15 +53,16 @@ func (db *DB) List(ctx context.Context, q Query) (page []Session, next string, e
 // the oldest of them. It reads only those in full.
 func (tx txn) listAfter(last Session, cwd string, count int) (found []Session, err error) {
 	isInFolder := sameFolderAs(cwd)
-	where, args := "TRUE", []any{}
+	// In the order of ids, each page of the messages' index is read once.
+	from, args := "sessions INDEXED BY sqlite_autoindex_sessions_1", []any{}
 	if cwd != "" {
-		candidates, err := tx.rowsThatMayBeIn(isInFolder)
+		settings, err := tx.settingsThatMayName(isInFolder)
 		if err != nil {
 			return nil, err
 		}
-		where, args = "rowid IN (SELECT value FROM json_each(?))", append(args, candidates)
+		from, args = "sessions WHERE "+tx.folderSettings()+" IN (SELECT value FROM json_each(?))", append(args, settings)
 	}
-	rows, err := tx.Query("SELECT id, "+lastActive+" FROM sessions WHERE "+where+" ORDER BY 2 DESC", args...)
+	rows, err := tx.Query("SELECT id, "+lastActive+" FROM "+from+" ORDER BY 2 DESC", args...)
 	if err != nil {
 		return nil, err
 	}
@@ -93,35 +95,25 @@ func (c chain) isListed() bool {
 	return !first.delegate && first.Source != "tool" && (first.parent == "" || first.branch) && !c.tip().hidden
 }
 
-// rowsThatMayBeIn returns a JSON array of the rows that name a folder or may inherit one.
-func (tx txn) rowsThatMayBeIn(isInFolder func(string) bool) (string, error) {
-	rows, err := tx.Query("SELECT rowid, iif(parent_session_id IS NULL, concat(" + tx.sessions.or("cwd", "NULL") + ", char(1), model_config), '') FROM sessions")
+// folderSettings returns SQL for all that says which folder a row is in. It is
+// empty for a row that may inherit its parent's.
+func (tx txn) folderSettings() string {
+	return "iif(parent_session_id IS NULL, concat(" + tx.sessions.or("cwd", "NULL") + ", char(1), model_config), '')"
+}
+
+// settingsThatMayName returns a JSON array of the folderSettings that fit a
+// folder. Most rows repeat another's, so there are few to decode.
+func (tx txn) settingsThatMayName(isInFolder func(string) bool) (string, error) {
+	all, err := sqlitedb.Column[string](tx.Tx, "SELECT DISTINCT "+tx.folderSettings()+" FROM sessions")
 	if err != nil {
 		return "", err
 	}
-	defer rows.Close()
-	// Most rows repeat another's settings, so each is decoded once.
-	matching, verdicts := []int64{}, map[string]bool{"": true}
-	for rows.Next() {
-		var rowid int64
-		var settings string
-		if err := rows.Scan(&rowid, &settings); err != nil {
-			return "", err
-		}
-		if _, known := verdicts[settings]; !known {
-			cwd, modelConfig, _ := strings.Cut(settings, "\x01")
-			r := record{Session: Session{Cwd: cwd}, modelConfig: json.RawMessage(modelConfig)}
-			r.applyModelConfig()
-			verdicts[settings] = isInFolder(r.Cwd)
-		}
-		if verdicts[settings] {
-			matching = append(matching, rowid)
-		}
-	}
-	if err := rows.Err(); err != nil {
-		return "", err
-	}
-	return searchableJSON(matching)
+	return searchableJSON(slices.DeleteFunc(all, func(settings string) bool {
+		cwd, modelConfig, _ := strings.Cut(settings, "\x01")
+		r := record{Session: Session{Cwd: cwd}, modelConfig: json.RawMessage(modelConfig)}
+		r.applyModelConfig()
+		return settings != "" && !isInFolder(r.Cwd)
+	}))
 }
 
 // sameFolderAs compares folders with links resolved, looking each one up once.

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"hermes-acp/agentcore/llm"
 	"hermes-acp/internal/sqlitedb"
 )
 
 const (
+	wordIndex, trigramIndex = "messages_fts", "messages_fts_trigram"
+
 	defaultHits = 20
 	// rankedMatches is how many of the newest matches decide the order, so that
 	// a common word costs no more than a rare one.
@@ -106,16 +109,15 @@ func (s *search) run() ([]Hit, error) {
 }
 
 // indexes returns those to try until one has a match: whole words, then parts
-// of words. The empty name stands for reading every message.
+// of words. The empty name stands for reading the messages themselves.
 func (s *search) indexes() (order []string) {
-	const words, trigrams = "messages_fts", "messages_fts_trigram"
-	if s.tx.search.has(words) && !s.terms.any(term.isUnspaced) {
-		order = append(order, words)
+	if s.tx.search.has(wordIndex) && !s.terms.any(term.isUnspaced) {
+		order = append(order, wordIndex)
 	}
 	// Only the inline layout has trigrams of tool results.
 	coversRoles := s.tx.reindexesOnUpdate() || !slices.Contains(s.query.Roles, llm.Tool)
-	if s.tx.search.has(trigrams) && coversRoles && !s.terms.any(term.isShort) {
-		order = append(order, trigrams)
+	if s.tx.search.has(trigramIndex) && coversRoles && !s.terms.any(term.isShort) {
+		order = append(order, trigramIndex)
 	}
 	if len(order) == 0 {
 		return []string{""}
@@ -130,6 +132,11 @@ func (s *search) matchMessages(index string) error {
 		from, key = index+" CROSS JOIN messages m ON m.id = "+index+".rowid", index+".rowid"
 		condition, args = index+" MATCH ?", []any{s.terms.match()}
 		enough = rankedMatches
+	} else if among, err := s.trigramsAround(); err != nil {
+		return err
+	} else if among != "" {
+		condition = "m.id IN (SELECT rowid FROM " + trigramIndex + " WHERE " + trigramIndex + " MATCH ?) AND " + condition
+		args = append([]any{among}, args...)
 	}
 	if s.query.Sort != Oldest {
 		key += " DESC"
@@ -152,6 +159,31 @@ func (s *search) matchMessages(index string) error {
 		}
 	}
 	return rows.Err()
+}
+
+// trigramsAround returns an FTS5 query that finds every message with a match
+// for short terms, and maybe more, or else nothing. It needs the inline layout,
+// where spaces follow the text, so that every character starts a trigram.
+func (s *search) trigramsAround() (string, error) {
+	const most = 100 // A term with more is common, and reading soon finds enough.
+	if !s.tx.reindexesOnUpdate() {
+		return "", nil
+	}
+	if _, err := s.tx.Exec("CREATE VIRTUAL TABLE IF NOT EXISTS temp.trigrams USING fts5vocab(main, " + trigramIndex + ", row)"); err != nil {
+		return "", err
+	}
+	var phrases []string
+	for _, terms := range s.terms {
+		first := strings.ToLower(terms[0].text)
+		found, err := sqlitedb.Column[string](s.tx.Tx, "SELECT term FROM temp.trigrams WHERE term >= ?1 AND term <= ?1 || char(1114111) LIMIT ?2", first, most)
+		if err != nil || len(found) == most {
+			return "", err
+		}
+		for _, text := range append(found, first) {
+			phrases = append(phrases, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`)
+		}
+	}
+	return strings.Join(phrases, " OR "), nil
 }
 
 func (s *search) matchTitles() error {
