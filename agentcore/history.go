@@ -29,7 +29,8 @@ type history struct {
 	head   atomic.Int64
 	// provisionalTitle is the one taken from the first prompt, until it is replaced.
 	provisionalTitle atomic.Pointer[string]
-	naming           sync.Mutex
+	// naming is held while the title changes.
+	naming sync.Mutex
 	// warned keeps a lasting storage fault from being reported on every save.
 	warned bool
 }

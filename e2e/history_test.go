@@ -221,3 +221,37 @@ func TestForkGoesItsOwnWay(t *testing.T) {
 	acptest.Equal(t, "the fork's prompts", strings.Join(e.LastRequest().Texts("user"), " "), "Shared Right")
 	acptest.Equal(t, "titles", listedTitles(e), "Shared #2, Shared")
 }
+
+func TestModelWritesTheTitleInTheBackground(t *testing.T) {
+	t.Parallel()
+	e := acptest.Start(t, acptest.Config("auxiliary:\n  title_generation:\n    language: Dutch\n"))
+	gate, title := make(chan struct{}), scripted.Say("Title: \"Parser repareren.\"\nHope this helps")
+	title.Wait = gate
+	e.Model.Title(title)
+	named, renamed := e.NewSession(), e.NewSession()
+	named.Prompt("fix it", scripted.Say("Fixed the parser."))
+	renamed.Prompt("mine", scripted.Say("ok"))
+	renamed.Prompt("more", scripted.Say("ok"))
+	acptest.Await(t, "both requests", func() bool { return len(e.Model.TitleRequests()) == 2 })
+	acptest.Contains(t, e.Model.TitleRequests()[0].System, "Dutch")
+	acptest.Equal(t, "titles", listedTitles(e), "mine, fix it")
+	renamed.Prompt("/title mine")
+	close(gate)
+	e.AwaitMessage("the title", func(m acptest.Message) bool { return strings.Contains(m.Line, "Parser repareren") })
+	file := openHistoryFile(t, e.World)
+	acptest.Await(t, "both answers", func() bool {
+		var calls int
+		return file.QueryRow("SELECT sum(api_call_count) FROM sessions").Scan(&calls) == nil && calls == 5
+	})
+	acptest.Equal(t, "titles", listedTitles(e.Restart()), "mine, Parser repareren")
+}
+
+func TestTitleGenerationCanBeTurnedOff(t *testing.T) {
+	t.Parallel()
+	e := acptest.Start(t, acptest.Config("auxiliary:\n  title_generation:\n    enabled: false\n"))
+	s := e.NewSession()
+	s.Prompt("One", scripted.Say("1"))
+	s.Prompt("Two", scripted.Say("2"))
+	s.Close()
+	acptest.Equal(t, "requests for a title", len(e.Model.TitleRequests()), 0)
+}
