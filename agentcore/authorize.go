@@ -115,8 +115,7 @@ func (c *call) ask(ctx context.Context, decision approval.Decision) (event.Answe
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	c.turn.relay.flush(ctx)
-	answer, err := c.turn.front.Ask(ctx, question)
+	answer, err := c.turn.askUser(ctx, question)
 	switch {
 	case err == nil:
 	case errors.Is(err, context.Canceled):
@@ -129,6 +128,18 @@ func (c *call) ask(ctx context.Context, decision approval.Decision) (event.Answe
 		err = fmt.Errorf("Not run: the editor could not ask for approval: %w", err)
 	}
 	return answer, err
+}
+
+// askUser puts one question at a time, once its call is on screen.
+func (s *Session) askUser(ctx context.Context, question event.Approval) (event.Answer, error) {
+	select {
+	case s.asking <- struct{}{}:
+		defer func() { <-s.asking }()
+	case <-ctx.Done():
+		return event.Answer{}, ctx.Err()
+	}
+	s.relay.flush(ctx)
+	return s.front.Ask(ctx, question)
 }
 
 func (s *Session) grant(grant approval.Grant) {

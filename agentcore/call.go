@@ -138,7 +138,7 @@ func describeAction(card *event.Card, action *tools.Action) {
 func (c *call) act(ctx context.Context) (result tools.Result, err error) {
 	shown := c.card.update(func(card *event.ToolCall) { card.Status = event.Running })
 	running := tools.Call{
-		ID: shown.ID, Approved: c.permit.approved, Env: c.permit.decision.Env, Show: c.turn.show,
+		ID: shown.ID, Approved: c.permit.approved, Env: c.permit.decision.Env, Show: c.turn.show, Invoke: c.turn.invoke,
 		Output: func(text string) {
 			c.card.updateSoon(func(card *event.ToolCall) { card.Output = c.turn.cleanOutput(text) })
 		},

@@ -38,3 +38,9 @@ func parallelPrefix(calls []*call) int {
 	}
 	return n
 }
+
+// invoke runs a call that a script makes. It is shown, but has no place in the history.
+func (t *turn) invoke(ctx context.Context, name, arguments string) string {
+	c := &call{turn: t, request: llm.ToolCall{Name: name, Arguments: arguments}, card: t.announce(name, t.tools.find(name))}
+	return c.run(ctx).Text
+}

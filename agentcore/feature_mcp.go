@@ -24,6 +24,10 @@ func init() {
 }
 
 func openMCP(s *Session) part {
+	if d := s.options.delegation; d != nil {
+		hub := stateOf[*mcp.Hub](d.parent.Session)
+		return part{state: hub, tools: hub.Tools}
+	}
 	hub := mcp.NewHub(s.agent.home, s.roots, s.shell, s.warn)
 	hub.Start(mcp.Servers(s.config(), s.options.MCPServers))
 	reported := false

@@ -29,6 +29,9 @@ type Options struct {
 	MCPServers []mcp.Server
 	// Replay shows a loaded session's conversation before Load returns.
 	Replay bool
+
+	// delegation is set for a subagent.
+	delegation *delegation
 }
 
 func (o Options) roots() []string {

@@ -12,6 +12,7 @@ import (
 	"hermes-acp/agentcore/config"
 	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/llm"
+	"hermes-acp/agentcore/provider"
 	"hermes-acp/agentcore/shell"
 	"hermes-acp/agentcore/state"
 	"hermes-acp/agentcore/workspace"
@@ -38,6 +39,10 @@ type Session struct {
 	shell     *shell.Session
 	parts     []part
 	closing   sync.Once
+	// asking has room for the one question that may be open.
+	asking chan struct{}
+	// fixedModel, if set, is a subagent's model.
+	fixedModel *provider.Model
 
 	// snapshot is the configuration that the current turn began with.
 	snapshot atomic.Pointer[config.Config]
@@ -59,12 +64,15 @@ type Session struct {
 func (a *Agent) newSession(id string, opts Options) *Session {
 	s := &Session{
 		agent: a, id: id, options: opts, roots: opts.roots(),
-		front: opts.Frontend, relay: &relay{front: opts.Frontend},
+		front: opts.Frontend, relay: &relay{front: opts.Frontend}, asking: make(chan struct{}, 1),
 	}
 	s.snapshot.Store(a.lastGoodConfig())
 	s.history = &history{session: s, journal: journal{agent: a}}
-	s.policy = approval.NewPolicy(a.home, s.roots)
-	s.workspace = workspace.New(s.roots, opts.Frontend)
+	if d := opts.delegation; d != nil {
+		s.policy, s.workspace = d.parent.policy, d.parent.workspace
+	} else {
+		s.policy, s.workspace = approval.NewPolicy(a.home, s.roots), workspace.New(s.roots, opts.Frontend)
+	}
 	s.shell = shell.NewSession(a.loginShell(), s.Dir())
 	s.openParts()
 	return s

@@ -52,7 +52,7 @@ func (s *Session) runTurn(ctx context.Context, message *llm.Message) (StopReason
 	t := &turn{Session: s, prompt: message, position: len(s.history.prompts), tools: s.toolbox(), cancel: cancel}
 	t.begin(ctx)
 	defer t.end()
-	return t.loop(ctx)
+	return t.loop(ctx, t.stepLimit())
 }
 
 func (t *turn) begin(ctx context.Context) {
@@ -75,8 +75,7 @@ func (t *turn) end() {
 	}
 }
 
-func (t *turn) loop(ctx context.Context) (StopReason, error) {
-	limit := t.stepLimit()
+func (t *turn) loop(ctx context.Context, limit int) (StopReason, error) {
 	for range limit {
 		reply, calls, err := t.askModel(ctx)
 		if err != nil {

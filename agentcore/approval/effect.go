@@ -15,8 +15,6 @@ type Effect struct {
 	// Subject names the MCP tool of a Program, or the host of a Network effect.
 	// A rule can be granted for it, and for nothing without one.
 	Subject string
-	// Confirm makes a Keep ask, as write_approval demands.
-	Confirm bool
 }
 
 // Kind is the class of an Effect.

@@ -144,9 +144,9 @@ func (p *Policy) Decide(cfg *config.Config, e Effect) Decision {
 		return p.decideEdit(cfg, e.Paths)
 	case e.Kind == Program:
 		return p.decideProgram(cfg, e)
-	case e.Kind == Keep && !e.Confirm, e.Kind == Schedule && p.mode == DontAsk && !p.rejected:
+	case e.Kind == Keep, e.Kind == Schedule && p.mode == DontAsk && !p.rejected:
 		return Decision{Verdict: Allow}
-	case e.Kind == Keep, e.Kind == Schedule:
+	case e.Kind == Schedule:
 		return Decision{Verdict: Ask}
 	}
 	return ask("This tool does not say what it would do.")

@@ -32,10 +32,13 @@ func (c *connection) transport(ctx context.Context) (sdk.Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	input, output, err := c.hub.shell.Start(ctx, shell.Program{
+	process, err := c.hub.shell.Start(ctx, shell.Program{
 		Name: c.server.Command, Args: c.server.Args, Dir: dir, Keep: inherited, Add: c.server.Env, Stderr: &c.stderr,
 	})
-	return &sdk.IOTransport{Reader: output, Writer: input, MaxLineLength: maxMessageBytes}, err
+	if err != nil {
+		return nil, err
+	}
+	return &sdk.IOTransport{Reader: process.Output, Writer: process.Input, MaxLineLength: maxMessageBytes}, nil
 }
 
 // startDir is not the project unless the user says so: launchers such as npx

@@ -23,25 +23,40 @@ type Program struct {
 	Stderr io.Writer
 }
 
+// Process is a running Program. The caller closes both pipes.
+type Process struct {
+	Input, Output *os.File
+
+	exited chan struct{}
+	code   int
+}
+
+// Wait returns the exit code, once standard error has been copied.
+func (p *Process) Wait() int {
+	<-p.exited
+	return p.code
+}
+
 // Start runs a program until it exits, ctx ends or the session closes. Then all
-// that it started is ended too. The caller closes both pipes.
-func (s *Session) Start(ctx context.Context, p Program) (input, output *os.File, err error) {
+// that it started is ended too.
+func (s *Session) Start(ctx context.Context, p Program) (*Process, error) {
 	if err := s.login.wait(ctx); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	env := maps.Clone(s.login.env)
 	maps.DeleteFunc(env, func(name, _ string) bool { return !p.Keep(name) })
 	maps.Copy(env, p.Add)
 	path, err := findProgram(p.Name, p.Dir, env["PATH"])
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	theirInput, input, inputErr := os.Pipe()
 	output, theirOutput, outputErr := os.Pipe()
 	defer theirInput.Close()
 	defer theirOutput.Close()
+	process := &Process{Input: input, Output: output, exited: make(chan struct{})}
 	if err = errors.Join(inputErr, outputErr); err == nil {
-		err = s.startPiped(ctx, &exec.Cmd{
+		err = s.startPiped(ctx, process, &exec.Cmd{
 			Path: path, Args: append([]string{path}, p.Args...), Dir: p.Dir, Env: env.pairs(),
 			Stdin: theirInput, Stdout: theirOutput, Stderr: p.Stderr, WaitDelay: lateOutput,
 		})
@@ -49,12 +64,12 @@ func (s *Session) Start(ctx context.Context, p Program) (input, output *os.File,
 	if err != nil {
 		input.Close()
 		output.Close()
-		return nil, nil, err
+		return nil, err
 	}
-	return input, output, nil
+	return process, nil
 }
 
-func (s *Session) startPiped(ctx context.Context, cmd *exec.Cmd) error {
+func (s *Session) startPiped(ctx context.Context, process *Process, cmd *exec.Cmd) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed.Err() != nil {
@@ -69,13 +84,12 @@ func (s *Session) startPiped(ctx context.Context, cmd *exec.Cmd) error {
 	}
 	s.jobs.Go(func() {
 		defer tree.release()
-		exited := make(chan struct{})
 		go func() {
-			tree.waitForLeader()
-			close(exited)
+			process.code = tree.waitForLeader()
+			close(process.exited)
 		}()
 		select {
-		case <-exited:
+		case <-process.exited:
 		case <-ctx.Done():
 		case <-s.closed.Done():
 		}

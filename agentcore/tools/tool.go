@@ -62,6 +62,8 @@ type Call struct {
 	// Output replaces the card's live output. The session limits the rate.
 	Output func(text string)
 	Show   func(event.Event)
+	// Invoke makes another call, as if the model had, and returns its result.
+	Invoke func(ctx context.Context, name, arguments string) string
 }
 
 // Result is what a call gives back. Run may return one beside an error, to

@@ -65,3 +65,19 @@ func (c client) HandleExtensionMethod(_ context.Context, method string, params j
 	}
 	return map[string]any{"diagnostics": found}, err
 }
+
+// Forms makes the editor answer each of the model's questions with its last choice.
+func Forms() Option {
+	return Capabilities(func(c *acp.ClientCapabilities) {
+		c.Elicitation = &acp.ElicitationCapabilities{Form: &acp.ElicitationFormCapabilities{}}
+	})
+}
+
+func (c client) CreateElicitation(_ context.Context, request acp.CreateElicitationRequest) (acp.CreateElicitationResponse, error) {
+	var extra struct{ Choices []string }
+	if err := request.Form.Meta.Get("hermes", &extra); err != nil {
+		return acp.CreateElicitationResponse{}, err
+	}
+	answer := map[string]acp.ElicitationContentValue{"answer": acp.NewElicitationContentValueString(extra.Choices[len(extra.Choices)-1])}
+	return acp.CreateElicitationResponse{Accept: &acp.CreateElicitationAccept{Action: "accept", Content: answer}}, nil
+}

@@ -39,11 +39,12 @@ func newWire(input io.Writer, s *schemas, capabilities acp.ClientCapabilities) *
 	return &wire{
 		schemas: s, input: input, ended: make(chan struct{}), open: map[requestKey]Message{},
 		offered: map[string]bool{
-			"_hermes/unsaved":            capabilities.Meta["hermes"] != nil,
-			"_hermes/diagnostics":        capabilities.Meta["hermes"] != nil,
-			"session/request_permission": true,
-			"fs/read_text_file":          capabilities.Fs.ReadTextFile,
-			"fs/write_text_file":         capabilities.Fs.WriteTextFile,
+			acp.ClientMethodElicitationCreate: capabilities.Elicitation != nil,
+			"_hermes/unsaved":                 capabilities.Meta["hermes"] != nil,
+			"_hermes/diagnostics":             capabilities.Meta["hermes"] != nil,
+			"session/request_permission":      true,
+			"fs/read_text_file":               capabilities.Fs.ReadTextFile,
+			"fs/write_text_file":              capabilities.Fs.WriteTextFile,
 		},
 	}
 }

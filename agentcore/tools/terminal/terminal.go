@@ -17,6 +17,7 @@ import (
 	"hermes-acp/agentcore/llm"
 	"hermes-acp/agentcore/shell"
 	"hermes-acp/agentcore/tools"
+	"hermes-acp/agentcore/tools/capture"
 )
 
 var (
@@ -86,6 +87,9 @@ func Tool(sh *shell.Session, cfg func() *config.Config, secretNames func() []str
 	}
 }
 
+// IsLocal reports whether commands run on this machine.
+func IsLocal(cfg *config.Config) bool { return backend.Get(cfg) == "local" || backend.Get(cfg) == "" }
+
 func (args arguments) validate() error {
 	switch {
 	case strings.TrimSpace(args.Command) == "":
@@ -102,7 +106,7 @@ func (args arguments) validate() error {
 
 func (t terminal) prepare(ctx context.Context, args arguments) (*tools.Action, error) {
 	cfg := t.config()
-	if name := backend.Get(cfg); name != "local" && name != "" {
+	if name := backend.Get(cfg); !IsLocal(cfg) {
 		return nil, fmt.Errorf("terminal.backend is %q, which hermes-acp does not support, so nothing ran. "+
 			"To run commands on this machine, the user must set it to local in config.yaml.", name)
 	}
@@ -123,7 +127,7 @@ func (t terminal) prepare(ctx context.Context, args arguments) (*tools.Action, e
 			return t.prepare(ctx, args)
 		},
 		Run: func(ctx context.Context, call tools.Call) (tools.Result, error) {
-			return t.run(ctx, call, plan, seconds, newCapture(maxBytes.Get(cfg)))
+			return t.run(ctx, call, plan, seconds, capture.New(maxBytes.Get(cfg)))
 		},
 	}, nil
 }
@@ -138,14 +142,14 @@ func passedVariables(cfg *config.Config) map[string]string {
 	return passed
 }
 
-func (t terminal) run(ctx context.Context, call tools.Call, plan *shell.Plan, seconds int, output *capture) (tools.Result, error) {
+func (t terminal) run(ctx context.Context, call tools.Call, plan *shell.Plan, seconds int, output *capture.Buffer) (tools.Result, error) {
 	limited, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second, errTimedOut)
 	defer cancel()
-	stopShowing := output.showLive(call.Output)
+	stopShowing := output.ShowLive(call.Output)
 	exit, err := t.shell.Run(limited, plan, call.Env, output)
 	stopShowing()
 
-	r := result{Output: output.extract(), ExitCode: exit.Code, Cwd: exit.Dir}
+	r := result{Output: output.Extract(), ExitCode: exit.Code, Cwd: exit.Dir}
 	switch {
 	case errors.Is(err, errTimedOut):
 		r.ExitCode, r.Error, err = codeTimedOut, fmt.Sprintf("The command timed out after %d s and was stopped.", seconds), nil

@@ -1,4 +1,4 @@
-package terminal
+package capture
 
 import (
 	"fmt"
@@ -8,11 +8,11 @@ import (
 )
 
 func captured(limit int, chunks ...string) string {
-	c := newCapture(limit)
+	c := New(limit)
 	for _, chunk := range chunks {
 		fmt.Fprint(c, chunk)
 	}
-	return c.extract()
+	return c.Extract()
 }
 
 func TestOutputBecomesPlainText(t *testing.T) {
@@ -30,13 +30,13 @@ func TestOutputBecomesPlainText(t *testing.T) {
 }
 
 func TestLongOutputKeepsBothEndsInBoundedMemory(t *testing.T) {
-	c := newCapture(1000)
+	c := New(1000)
 	for i := range 200_000 {
 		fmt.Fprintln(c, "line", i)
 	}
-	got := c.extract()
+	got := c.Extract()
 	if len(got) > 1000 || !strings.HasPrefix(got, "line 0\n") || !strings.HasSuffix(got, "\nline 199999") || !strings.Contains(got, "left out ...]\nline ") {
-		t.Errorf("extract of %d bytes:\n%s", len(got), got)
+		t.Errorf("Extract of %d bytes:\n%s", len(got), got)
 	}
 	if cap(c.tail) > 4*liveBytes || len(c.live()) > liveBytes {
 		t.Errorf("holds %d bytes and shows %d", cap(c.tail), len(c.live()))

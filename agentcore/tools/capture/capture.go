@@ -1,4 +1,5 @@
-package terminal
+// Package capture collects a process's output as plain text of bounded size.
+package capture
 
 import (
 	"bytes"
@@ -13,8 +14,8 @@ const (
 	liveEvery = 50 * time.Millisecond
 )
 
-// capture keeps the start and the end of a command's output in bounded memory.
-type capture struct {
+// Buffer keeps the start and the end of a command's output in bounded memory.
+type Buffer struct {
 	limit   int
 	changed chan struct{}
 
@@ -25,14 +26,15 @@ type capture struct {
 	total      int
 }
 
-func newCapture(limit int) *capture {
-	return &capture{limit: max(limit, 200), changed: make(chan struct{}, 1)}
+// New returns a buffer that keeps about limit bytes.
+func New(limit int) *Buffer {
+	return &Buffer{limit: max(limit, 200), changed: make(chan struct{}, 1)}
 }
 
 // headSize leaves more room for the end, where errors and summaries are.
-func (c *capture) headSize() int { return c.limit * 2 / 5 }
+func (c *Buffer) headSize() int { return c.limit * 2 / 5 }
 
-func (c *capture) Write(p []byte) (int, error) {
+func (c *Buffer) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if keep := max(c.limit, liveBytes); len(c.tail)/2 > keep {
@@ -52,8 +54,8 @@ func (c *capture) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// extract returns the output, or its start and end if it is over the limit.
-func (c *capture) extract() string {
+// Extract returns the output, or its start and end if it is over the limit.
+func (c *Buffer) Extract() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.total <= c.limit {
@@ -77,8 +79,8 @@ func lastLines(text []byte, size int) []byte {
 	return text[bytes.IndexByte(text[:size/2], '\n')+1:]
 }
 
-// showLive passes the end of the output to show as it changes, until stop.
-func (c *capture) showLive(show func(string)) (stop func()) {
+// ShowLive passes the end of the output to show as it changes, until stop.
+func (c *Buffer) ShowLive(show func(string)) (stop func()) {
 	done := make(chan struct{})
 	var running sync.WaitGroup
 	running.Go(func() {
@@ -102,7 +104,7 @@ func (c *capture) showLive(show func(string)) (stop func()) {
 	}
 }
 
-func (c *capture) live() string {
+func (c *Buffer) live() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return plainText(lastLines(c.tail, liveBytes))
