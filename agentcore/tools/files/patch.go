@@ -12,6 +12,7 @@ import (
 	"hermes-acp/agentcore/edit"
 	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/llm"
+	"hermes-acp/agentcore/secrets"
 	"hermes-acp/agentcore/tools"
 	"hermes-acp/agentcore/workspace"
 	"hermes-acp/internal/linediff"
@@ -145,9 +146,15 @@ func (b *batch) rewrite(change *workspace.Change, written string, apply func(str
 		return err
 	}
 	text, err := apply(change.Text)
+	if err != nil {
+		// The model may have quoted the file as it was shown it.
+		if masked := secrets.Hide(b.config(), change.Text); masked != change.Text {
+			text, err = apply(masked)
+		}
+	}
 	if err == nil {
-		change.Text = text
-		return nil
+		change.Text, err = secrets.Reveal(b.config(), text, change.Text)
+		return err
 	}
 	// Reading outside the workspace needs approval, which a hint would go round.
 	_, inside := b.workspace.EditorPath(change.Source.Path)

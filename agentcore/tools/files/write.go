@@ -9,6 +9,7 @@ import (
 
 	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/llm"
+	"hermes-acp/agentcore/secrets"
 	"hermes-acp/agentcore/tools"
 	"hermes-acp/agentcore/workspace"
 	"hermes-acp/internal/textfile"
@@ -87,6 +88,10 @@ func (t *toolset) setText(change *workspace.Change, text string) error {
 	}
 	if file.Format != textfile.UTF8 {
 		text = strings.TrimPrefix(text, "\ufeff")
+	}
+	text, err := secrets.Reveal(t.config(), text, file.Text)
+	if err != nil {
+		return err
 	}
 	*change = workspace.Change{File: file, Source: file, Text: text}
 	return t.seen.refuseEcho(file.Text, text)
