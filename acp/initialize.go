@@ -55,15 +55,15 @@ func (r *request) initialize(params sdk.InitializeRequest) (sdk.InitializeRespon
 				Title:                 &sdk.SessionTitleCapabilities{},
 			},
 		},
-		AuthMethods: []sdk.AuthMethod{{Agent: &sdk.AuthMethodAgent{
+		AuthMethods: append([]sdk.AuthMethod{{Agent: &sdk.AuthMethodAgent{
 			Id: keyAuthMethod, Name: "Use my API key",
 			Description: new("Uses the provider and key in your Hermes settings or environment."),
-		}}},
+		}}}, terminalAuthMethods(params.ClientCapabilities)...),
 	}, err
 }
 
 func (r *request) authenticate(params sdk.AuthenticateRequest) (empty, error) {
-	if params.MethodId != keyAuthMethod {
+	if params.MethodId != keyAuthMethod && params.MethodId != setupAuthMethod {
 		return empty{}, fmt.Errorf("%w: there is no authentication method %q", agentcore.ErrBadRequest, params.MethodId)
 	}
 	if err := r.agent.CheckSetup(); err != nil {

@@ -45,7 +45,7 @@ func (r *request) setupStatus(empty) (setupStatus, error) {
 }
 
 // terminalAuthMethods offers the setup dialogue to a client that can run it.
-func terminalAuthMethods(client sdk.ClientCapabilities) []sdk.AuthMethod { //nolint:unused // for initialize
+func terminalAuthMethods(client sdk.ClientCapabilities) []sdk.AuthMethod {
 	if !client.Auth.Terminal {
 		return nil
 	}

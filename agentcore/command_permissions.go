@@ -56,11 +56,3 @@ func (s *Session) listRules(rules []approval.Rule) {
 	}
 	s.say("\nRemove one with `/permissions remove N`.")
 }
-
-// count writes a number with its noun: "1 file", "2 files".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}

@@ -29,7 +29,9 @@ func openMCP(s *Session) part {
 		return part{state: hub, tools: hub.Tools}
 	}
 	hub := mcp.NewHub(s.agent.home, s.roots, s.shell, s.warn)
-	hub.Start(mcp.Servers(s.config(), s.options.MCPServers))
+	if s.options.rescued == "" {
+		hub.Start(mcp.Servers(s.config(), s.options.MCPServers))
+	}
 	reported := false
 	return part{
 		state: hub, tools: hub.Tools, close: hub.Close,

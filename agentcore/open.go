@@ -32,6 +32,8 @@ type Options struct {
 
 	// delegation is set for a subagent.
 	delegation *delegation
+	// rescued is the id that a shell command named. Such a session starts no MCP server.
+	rescued string
 }
 
 func (o Options) roots() []string {

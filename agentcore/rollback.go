@@ -86,6 +86,10 @@ func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(turns, func(t Turn) bool { return t.Pruned }); i >= 0 && !r.KeepFiles && !r.Force {
+		return nil, fmt.Errorf("Nothing was changed: the checkpoints from turn %d back have been pruned. "+
+			"Add --force to restore what is left, or --chat for the conversation alone.", i+1)
+	}
 	request, err := s.restoreRequest(r, turns)
 	if err != nil {
 		return nil, err
@@ -116,7 +120,7 @@ func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
 			err = fmt.Errorf("The files were restored, but the conversation could not be taken back: %w", err)
 		}
 	}
-	return result, errors.Join(err, s.noteDiskState(ctx, store, nil))
+	return result, errors.Join(err, s.noteDiskState(ctx, store, "Then the user rolled back again, which restored", s.restoredSinceNotes(store, result.Outcome)))
 }
 
 func (s *Session) restoreRequest(r Rollback, turns Timeline) (checkpoints.Restore, error) {
@@ -184,7 +188,7 @@ func (s *Session) redo(ctx context.Context, force bool) (*Restored, error) {
 		store.Announce()
 	}
 	result.Summary = s.describeRedo(result) + editor.caveat()
-	return result, errors.Join(err, s.noteDiskState(s.agent.ctx, store, restoredPaths(outcome)))
+	return result, errors.Join(err, s.noteDiskState(s.agent.ctx, store, "The user reversed a rollback, which brought back changes to", restoredPaths(outcome)))
 }
 
 // CanRedo reports whether there is a rollback to reverse.
@@ -210,46 +214,4 @@ func (s *Session) bringBackChat(store *checkpoints.Store, result *Restored) erro
 	s.history.rejoin(s.agent.ctx, removed.Messages)
 	result.ChatTurns = len(s.history.prompts) - removed.Position
 	return err
-}
-
-func restoredPaths(outcome *checkpoints.Outcome) (paths []string) {
-	for _, file := range outcome.Files {
-		if file.Problem == "" {
-			paths = append(paths, file.Path)
-		}
-	}
-	return paths
-}
-
-// noteDiskState tells the model wherever its history and the disk now differ.
-func (s *Session) noteDiskState(ctx context.Context, store *checkpoints.Store, redone []string) error {
-	turns, err := s.timeline(ctx)
-	if err != nil {
-		return err
-	}
-	var undone, unexplained []string
-	for _, turn := range turns {
-		if turn.InChat {
-			undone = append(undone, turn.paths(true)...)
-		} else {
-			unexplained = append(unexplained, turn.paths(false)...)
-		}
-	}
-	note := ""
-	for _, fact := range []struct {
-		text  string
-		paths []string
-	}{
-		{"The user reversed a rollback, which brought back changes to", redone},
-		{"The user rolled back changes that you made above, so they are undone in", undone},
-		{"Turns that are no longer in this conversation left changes in", unexplained},
-	} {
-		if len(fact.paths) > 0 {
-			note += fmt.Sprintf("%s: %s. ", fact.text, s.listPaths(fact.paths))
-		}
-	}
-	if note == "" {
-		return nil
-	}
-	return store.AddNote(s.id, note+"Read a file again before you rely on it.")
 }

@@ -35,6 +35,9 @@ func (s *Session) describeTimeline(turns Timeline) string {
 }
 
 func (s *Session) describeTurnFiles(turn Turn) (lines []string) {
+	if turn.Pruned {
+		lines = append(lines, "any checkpoint has been pruned")
+	}
 	if !turn.InChat {
 		lines = append(lines, "no longer in the conversation")
 	}
@@ -67,7 +70,7 @@ func (s *Session) describeRollback(r Rollback, result *Restored) string {
 	}
 	switch {
 	case !result.Complete():
-		fmt.Fprintf(&text, "The rollback is incomplete, and the conversation is unchanged. %s", howToFinish(r.command(result.Turns), result.Outcome))
+		fmt.Fprintf(&text, "The rollback is incomplete, and the conversation is unchanged. %s", howToFinish(s.rollbackCommand(r, result.Turns), result.Outcome))
 		return text.String()
 	case result.ChatTurns > 0:
 		fmt.Fprintf(&text, "%s:\n\n", removed)
@@ -82,9 +85,9 @@ func (s *Session) describeRollback(r Rollback, result *Restored) string {
 		text.WriteString("The files are unchanged. ")
 	}
 	if r.Preview {
-		fmt.Fprintf(&text, "Nothing was written. To do it: %s", markdown.Code(r.command(result.Turns)))
+		fmt.Fprintf(&text, "Nothing was written. To do it: %s", markdown.Code(s.rollbackCommand(r, result.Turns)))
 	} else {
-		text.WriteString("`/redo` reverses this.")
+		text.WriteString(markdown.Code(s.redoCommand()) + " reverses this.")
 	}
 	return text.String()
 }
@@ -96,7 +99,7 @@ func (s *Session) describeRedo(result *Restored) string {
 	}
 	switch {
 	case !result.Complete():
-		text.WriteString("The redo is incomplete. " + howToFinish("/redo", result.Outcome))
+		text.WriteString("The redo is incomplete. " + howToFinish(s.redoCommand(), result.Outcome))
 	case result.ChatTurns > 0:
 		fmt.Fprintf(&text, "The conversation has %s back.", count(result.ChatTurns, "turn"))
 	case result.Attachment != nil:
@@ -166,9 +169,19 @@ func howToFinish(command string, outcome *checkpoints.Outcome) string {
 	return fmt.Sprintf("Once the cause is mended, %s finishes it.", markdown.Code(command))
 }
 
-// command writes a rollback as the user would type it.
-func (r Rollback) command(turns Timeline) string {
+func (s *Session) redoCommand() string {
+	if id := s.options.rescued; id != "" {
+		return "hermes-acp checkpoints redo " + id
+	}
+	return "/redo"
+}
+
+// rollbackCommand writes a rollback as the user would type it.
+func (s *Session) rollbackCommand(r Rollback, turns Timeline) string {
 	command := fmt.Sprint("/rollback ", len(turns))
+	if id := s.options.rescued; id != "" {
+		command = "hermes-acp checkpoints restore " + id
+	}
 	switch {
 	case r.Path != "":
 		command += " " + r.Path

@@ -16,7 +16,11 @@ import (
 	"hermes-acp/agentcore/shell"
 	"hermes-acp/agentcore/state"
 	"hermes-acp/agentcore/workspace"
+	"hermes-acp/internal/wording"
 )
+
+// count writes a number with its noun, in the many messages that have one.
+var count = wording.Count
 
 // closeLimit is how long a closing session may take to stop and save its turn.
 const closeLimit = 4 * time.Second

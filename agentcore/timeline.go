@@ -20,6 +20,8 @@ type Turn struct {
 	// InChat is false for a turn that has left the conversation while its
 	// changes are still on disk.
 	InChat bool
+	// Pruned is true if the turn may have changed files, but is too old to have its checkpoint.
+	Pruned bool
 
 	// position counts the turns before it in the conversation.
 	position int
@@ -71,7 +73,14 @@ func (s *Session) timelineOf(ctx context.Context, prompts []*llm.Message) (Timel
 	if err != nil {
 		return nil, err
 	}
+	prunedUntil, err := store.PrunedUntil(ctx, s.id)
+	if err != nil {
+		return nil, err
+	}
 	turns := s.chatTurns(prompts)
+	for i, turn := range turns {
+		turns[i].Pruned = !turn.Time.Round(time.Millisecond).After(prunedUntil)
+	}
 	var gone Timeline
 	// Newest first, so that a prompt sent twice belongs to its later checkpoint.
 	for _, c := range slices.Backward(recorded) {

@@ -30,6 +30,7 @@ type Restore struct {
 
 // Preview returns what Restore would do, and writes nothing.
 func (s *Store) Preview(ctx context.Context, request Restore) (*Outcome, error) {
+	s.finishOrphans(ctx)
 	steps, err := s.stepsToUndo(ctx, request)
 	if err != nil {
 		return nil, err
@@ -44,6 +45,7 @@ func (s *Store) Preview(ctx context.Context, request Restore) (*Outcome, error) 
 // Restore undoes checkpoints, after saving all that it will overwrite. A path with a problem
 // is left alone and the others are restored, so the same request later finishes the rest.
 func (s *Store) Restore(ctx context.Context, request Restore) (*Outcome, error) {
+	s.finishOrphans(ctx)
 	unlock, err := s.lockRestores(ctx)
 	if err != nil {
 		return nil, err
@@ -83,6 +85,7 @@ func (s *Store) canReverse(ctx context.Context, session string, kind restoreKind
 }
 
 func (s *Store) reverse(ctx context.Context, session string, kind restoreKind, plan plan) (*Outcome, error) {
+	s.finishOrphans(ctx)
 	unlock, err := s.lockRestores(ctx)
 	if err != nil {
 		return nil, err

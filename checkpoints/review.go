@@ -102,6 +102,7 @@ func (r Review) File(ctx context.Context, path string, text *string) (PendingFil
 // current returns the entries of the branches that are checked out, at or under
 // path, or in all roots if path is empty. Commits are taken into account.
 func (r Review) current(ctx context.Context, path string) ([]entry, error) {
+	r.Store.finishOrphans(ctx)
 	if err := r.Store.CatchUp(ctx); err != nil {
 		return nil, err
 	}

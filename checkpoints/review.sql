@@ -21,3 +21,8 @@ CREATE TABLE review_cursor (step INTEGER NOT NULL);
 INSERT INTO review_cursor VALUES (0);
 
 CREATE INDEX steps_by_path ON steps (path);
+
+CREATE TABLE pruned (
+    session TEXT PRIMARY KEY,
+    until   INTEGER NOT NULL
+) WITHOUT ROWID;

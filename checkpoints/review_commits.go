@@ -1,16 +1,12 @@
 package checkpoints
 
 import (
-	"bufio"
 	"context"
-	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"hermes-acp/internal/gitobjects"
 	"hermes-acp/internal/linediff"
 )
 
@@ -61,52 +57,20 @@ func readCommitted(ctx context.Context, repo repo, paths []string, limit int64, 
 	if repo.head == "" {
 		return nil
 	}
-	var names strings.Builder
-	for _, path := range paths {
+	names := make([]string, len(paths))
+	for i, path := range paths {
 		relative, err := filepath.Rel(repo.root, path)
 		if err != nil || strings.ContainsAny(relative, "\r\n") {
 			relative = "" // names the tree, which is passed over
 		}
-		fmt.Fprintf(&names, "%s:%s\n", repo.head, filepath.ToSlash(relative))
+		names[i] = repo.head + ":" + filepath.ToSlash(relative)
 	}
-	// cat-file runs no hook or filter, and with no protocol allowed it cannot fetch.
-	git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit", "cat-file", "--batch")
-	git.Dir, git.Stdin = repo.root, strings.NewReader(names.String())
-	git.Env = append(slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") }),
-		"GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1")
-	output, err := git.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := git.Start(); err != nil {
-		return err
-	}
-	for i, reader := 0, bufio.NewReader(output); i < len(paths) && err == nil; i++ {
-		var content Content
-		if content, err = readObject(reader, limit); err == nil {
-			found(i, content)
+	return gitobjects.ReadBlobs(gitobjects.Command(ctx, repo.root), names, limit, func(i int, blob gitobjects.Blob) {
+		switch {
+		case !blob.Exists:
+			found(i, Content{})
+		case blob.Data != nil:
+			found(i, Content{Kind: File, Data: blob.Data})
 		}
-	}
-	output.Close()
-	return git.Wait()
-}
-
-// readObject reads one answer of `git cat-file --batch`.
-func readObject(reader *bufio.Reader, limit int64) (Content, error) {
-	header, err := reader.ReadString('\n')
-	if err != nil || strings.HasSuffix(header, " missing\n") {
-		return Content{}, err
-	}
-	var id, kind string
-	var size int64
-	if _, err := fmt.Sscan(header, &id, &kind, &size); err != nil {
-		return Content{}, err
-	}
-	if kind != "blob" || size > limit {
-		_, err = io.CopyN(io.Discard, reader, size+1)
-		return Content{Kind: Unknown}, err
-	}
-	data := make([]byte, size+1)
-	_, err = io.ReadFull(reader, data)
-	return Content{Kind: File, Data: data[:size]}, err
+	})
 }

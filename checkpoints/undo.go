@@ -63,7 +63,8 @@ func (p *plan) merge(ctx context.Context, before, after state, now Content) (res
 	if before.matches(after) { // only the mode changed, or nothing in the end
 		return now.state(), true, nil
 	}
-	if now.state().matches(before) {
+	// A kill between creating a file and filling it leaves it empty.
+	if now.state().matches(before) || before.kind == Absent && now.Kind == File && len(now.Data) == 0 {
 		return before, true, nil
 	}
 	if before.kind != File || after.kind != File || now.Kind != File {

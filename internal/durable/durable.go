@@ -20,6 +20,10 @@ const maxLinks = 40
 // It keeps the owner where it may, and leaves no temporary file when it fails.
 func WriteFile(path string, data []byte, mode fs.FileMode) error {
 	return replace(path, func(temp string) error {
+		dir, _ := filepath.Split(path)
+		if done, err := createUnnamed(dir+".", temp, func(file *os.File) error { return fill(file, path, data, mode) }); done {
+			return err
+		}
 		file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if err != nil {
 			return err

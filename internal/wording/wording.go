@@ -1,0 +1,12 @@
+// Package wording holds the grammar that messages share.
+package wording
+
+import "strconv"
+
+// Count writes a number with its noun: "1 file", "2 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
