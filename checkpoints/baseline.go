@@ -172,6 +172,9 @@ func (b *baseline) replace(tx *sqlitedb.Tx, root string, next snapshot, packs []
 	err = tx.QueryRow(`INSERT INTO baselines (root, generation, used, packs) VALUES (?1, ?2, ?3, ?4)
 		ON CONFLICT DO UPDATE SET generation = generation + ?2, used = ?3, packs = ?4, suspect = false RETURNING id, generation`,
 		root, min(len(changed), 1), time.Now().UnixMicro(), packs).Scan(&v.baseline, &v.generation)
+	if err == nil && b.folders != nil && v.baseline != b.version.baseline {
+		err = errors.New("the baseline was pruned during the scan; try again")
+	}
 	if err != nil || len(changed) == 0 {
 		return v, err
 	}
@@ -193,22 +196,5 @@ func (b *baseline) replace(tx *sqlitedb.Tx, root string, next snapshot, packs []
 func dropDeadFolders(tx *sqlitedb.Tx) error {
 	_, err := tx.Exec(`DELETE FROM folders INDEXED BY dead_folders WHERE died IS NOT NULL AND NOT EXISTS (SELECT 1 FROM command_roots AS held
 		WHERE held.baseline = folders.baseline AND held.generation >= born AND held.generation < died)`)
-	return err
-}
-
-// baselineContents calls keep with every content that a baseline or a running command's first scan refers to.
-// The answer holds for as long as the caller has the contents lock to itself.
-func (s *Store) baselineContents(ctx context.Context, keep func(baseline int64, hash digest)) error {
-	_, err := queryAll(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
-		var id int64
-		var l listing
-		err := rows.Scan(&id, &l.entries)
-		for c := l.cursor(); c.name != ""; c.advance() {
-			if c.state().kind.hasData() {
-				keep(id, c.hash)
-			}
-		}
-		return err
-	}, `SELECT baseline, coalesce(entries, '') FROM folders`)
 	return err
 }

@@ -46,16 +46,13 @@ func (b *blobs) load(ctx context.Context, s state) (Content, error) {
 
 // copyTo streams a content to out. What it wrote counts only if it returns nil.
 func (b *blobs) copyTo(ctx context.Context, out io.Writer, hash digest) error {
-	var at location
-	err := queryRow(ctx, b.db, []any{&at.pack, &at.start, &at.length, &at.size},
-		`SELECT pack, start, length, size FROM blobs WHERE hash = ?`, hash)
-	if errors.Is(err, sql.ErrNoRows) {
-		return fmt.Errorf("%w: it has no content %x", ErrDamaged, hash[:6])
-	} else if err != nil {
+	pack, at, err := b.open(ctx, hash)
+	if err != nil {
 		return err
 	}
+	defer pack.Close()
 	hasher := sha256.New()
-	if err := b.decode(io.MultiWriter(hasher, out), at); err != nil {
+	if err := b.decode(io.MultiWriter(hasher, out), pack, at); err != nil {
 		return fmt.Errorf("%w: reading %s: %w", ErrDamaged, at.pack, err)
 	}
 	if digest(hasher.Sum(nil)) != hash {
@@ -64,12 +61,29 @@ func (b *blobs) copyTo(ctx context.Context, out io.Writer, hash digest) error {
 	return nil
 }
 
-func (b *blobs) decode(out io.Writer, at location) error {
-	pack, err := os.Open(filepath.Join(b.dir, filepath.Base(at.pack)))
-	if err != nil {
-		return err
+// open returns the pack that holds a content. A repack may move the content just after it is looked up.
+func (b *blobs) open(ctx context.Context, hash digest) (*os.File, location, error) {
+	var at, tried location
+	for {
+		err := queryRow(ctx, b.db, []any{&at.pack, &at.start, &at.length, &at.size},
+			`SELECT pack, start, length, size FROM blobs WHERE hash = ?`, hash)
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil, at, fmt.Errorf("%w: it has no content %x", ErrDamaged, hash[:6])
+		} else if err != nil {
+			return nil, at, err
+		}
+		pack, err := os.Open(filepath.Join(b.dir, filepath.Base(at.pack)))
+		if err == nil {
+			return pack, at, nil
+		}
+		if at == tried {
+			return nil, at, fmt.Errorf("%w: reading %s: %w", ErrDamaged, at.pack, err)
+		}
+		tried = at
 	}
-	defer pack.Close()
+}
+
+func (b *blobs) decode(out io.Writer, pack *os.File, at location) (err error) {
 	decoder, ok := b.decoders.Get().(*zstd.Decoder)
 	if !ok {
 		// With a concurrency of 1 a decoder has no goroutine, so the pool may drop it unclosed.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"hermes-acp/internal/fspath"
+	"hermes-acp/internal/sqlitedb"
 )
 
 // scanWorld is a project, and a store that lies inside it.
@@ -230,6 +231,14 @@ func TestFolderPastTheLimitIsAGap(t *testing.T) {
 	w.want(w.run("rm d/b"), "d/b 1>-")
 }
 
+func TestLargeAndSmallFilesInOneScanKeepTheirBytes(t *testing.T) {
+	w := newScanWorld(t, "echo 1 | tee a c; seq 400000 | tee b >keys")
+	command := w.run("rm a b c")
+	_, err := w.store.Restore(t.Context(), Restore{Session: "s", Checkpoints: []string{command.turn.ID}})
+	w.must(err)
+	w.sh("cmp b keys; cmp a c")
+}
+
 func TestRacyStamps(t *testing.T) {
 	now := time.Unix(1000, 500e6)
 	for age, want := range map[time.Duration]bool{4 * time.Millisecond: true, time.Second: false, 1500 * time.Millisecond: true, 3500 * time.Millisecond: false} {
@@ -242,7 +251,7 @@ func TestRacyStamps(t *testing.T) {
 func TestBaselineContentsSpareWhatARunningCommandNeeds(t *testing.T) {
 	w := newScanWorld(t, "echo 1 >a")
 	held := func() (count int) {
-		w.must(w.store.baselineContents(t.Context(), func(int64, digest) { count++ }))
+		w.must(w.store.db.Read(t.Context(), func(tx *sqlitedb.Tx) error { return baselineContents(tx, func(int64, digest) { count++ }) }))
 		return count
 	}
 	command := w.begin(w.store)

@@ -54,3 +54,6 @@ func (f folder) read(name string, size int64, buffer []byte) ([]byte, error) {
 	_, err = io.ReadFull(file, data)
 	return data, err
 }
+
+// bigBuffer leaves it to read to make room for large files.
+func bigBuffer(int64) (buffer []byte, free func()) { return nil, func() {} }

@@ -38,11 +38,12 @@ func (f folder) stat(name string) (stamp, error) {
 		return stamp{}, err
 	}
 	s := stamp{kind: Unknown, size: info.Size, mtime: info.Mtim.Nano(), ctime: info.Ctim.Nano(), inode: info.Ino}
-	switch info.Mode & unix.S_IFMT {
+	mode := uint32(info.Mode) //nolint:unconvert // it has 16 bits on macOS
+	switch mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		s.kind, s.mode = File, fileMode(uint32(info.Mode))
+		s.kind, s.mode = File, fileMode(mode)
 	case unix.S_IFDIR:
-		s.kind, s.mode = Dir, fileMode(uint32(info.Mode))
+		s.kind, s.mode = Dir, fileMode(mode)
 	case unix.S_IFLNK:
 		s.kind = Link
 	}
@@ -80,4 +81,14 @@ func uninterrupted(call func() (int, error)) (int, error) {
 			return n, err
 		}
 	}
+}
+
+// bigBuffer is room for large files outside the heap, where the collector would double its cost.
+// Only the pages that get used take up memory.
+func bigBuffer(size int64) (buffer []byte, free func()) {
+	buffer, err := unix.Mmap(-1, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil {
+		return nil, func() {}
+	}
+	return buffer, func() { _ = unix.Munmap(buffer) }
 }

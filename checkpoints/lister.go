@@ -17,6 +17,7 @@ const (
 	// A batch is indexed in one transaction, which an edit may have to wait for.
 	maxBatchContents           = 8000
 	maxBackgroundBatchContents = 1000
+	smallFile                  = 128 << 10
 	progressEvery              = 200
 )
 
@@ -27,9 +28,15 @@ type lister struct {
 	// These are reused from one folder and file to the next.
 	names         []string
 	encoded, data []byte
+	freeData      func()
 }
 
 func (l *lister) work(ctx context.Context) {
+	defer func() {
+		if l.freeData != nil {
+			l.freeData()
+		}
+	}()
 	for v, ok := l.next(); ok; v, ok = l.next() {
 		found, inner, err := l.list(ctx, v)
 		l.done(v.dir, found, inner, errors.Join(err, ctx.Err()))
@@ -50,7 +57,8 @@ func (l *lister) list(ctx context.Context, v visit) (listing, []visit, error) {
 	}
 	defer f.Close()
 	old, seen := l.old[v.dir]
-	seal, gap := f.seal(), covered
+	var gap Reason
+	seal := f.seal()
 	if seal != 0 && seal == old.seal {
 		l.names = old.appendNames(l.names[:0])
 	} else if l.names, gap = sortedNames(f); gap != covered {
@@ -181,6 +189,9 @@ func (l *lister) contents(f folder, e *dirent) ([]byte, error) {
 	if e.kind == Link {
 		target, err := os.Readlink(childPath(f.path, e.name))
 		return []byte(target), err
+	}
+	if e.size > smallFile && l.freeData == nil {
+		l.data, l.freeData = bigBuffer(l.store.maxFileBytes)
 	}
 	data, err := f.read(e.name, e.size, l.data)
 	if err == nil {

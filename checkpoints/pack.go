@@ -60,7 +60,7 @@ func claimPack(disk disk, dir string) (*packWriter, error) {
 
 func openPack(disk disk, path string) (*packWriter, error) {
 	// The lock is a file of its own because a Windows lock would keep readers out of the pack.
-	w := &packWriter{path: path, lock: flock.New(strings.TrimSuffix(path, packSuffix) + ".lock")}
+	w := &packWriter{path: path, lock: flock.New(packLock(path))}
 	if locked, err := w.lock.TryLock(); err != nil || !locked {
 		return nil, errors.Join(errors.New("cannot lock "+path), err)
 	}

@@ -46,7 +46,7 @@ func (s *Store) DeleteSession(session string) error {
 		if _, err := tx.Exec(`DELETE FROM pending WHERE parked_by IN (SELECT id FROM restores WHERE session = ?)`, session); err != nil {
 			return err
 		}
-		for _, table := range []string{"commands", "turns", "restores", "notes"} {
+		for _, table := range []string{"commands", "pruned", "turns", "restores", "notes"} {
 			if _, err := tx.Exec(`DELETE FROM `+table+` WHERE session = ?`, session); err != nil {
 				return err
 			}
