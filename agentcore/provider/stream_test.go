@@ -200,18 +200,3 @@ func TestRepeatedAttemptsShowTheTextOnce(t *testing.T) {
 		}
 	})
 }
-
-func BenchmarkRelay20000Chunks(b *testing.B) {
-	var stream []byte
-	for i := range 20_000 {
-		stream = append(stream, textEvent(fmt.Sprint("word", i, " "))...)
-	}
-	stream = append(stream, ending...)
-	m := modelAt(b, serve(b, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(stream) }))
-	b.ReportAllocs()
-	for b.Loop() {
-		if _, err := m.Stream(b.Context(), hello(), &heard{}); err != nil {
-			b.Fatal(err)
-		}
-	}
-}

@@ -24,7 +24,7 @@ type schemaNode struct {
 func Coerce(schema json.RawMessage, arguments string) string {
 	var root schemaNode
 	_ = json.Unmarshal(schema, &root) // an odd part of it leaves the rest usable
-	if coerced, changed := root.coerce(json.RawMessage(strings.TrimSpace(arguments)), maxCoercionDepth); changed {
+	if coerced, changed := root.coerce(json.RawMessage(strings.TrimSpace(arguments)), maxCoercionDepth); changed && json.Valid([]byte(arguments)) {
 		return string(coerced)
 	}
 	return arguments

@@ -60,7 +60,7 @@ func anthropicTurn(role string, blocks []anthropicBlock) (messages []Message) {
 	}
 	for len(blocks) > 0 {
 		n := 1
-		for n < len(blocks) && blocks[n].Type == "image" {
+		for n < len(blocks) && blocks[n].Type == "image" && blocks[0].Type != "tool_result" {
 			n++
 		}
 		message := anthropicMessage(role, blocks[:n])
