@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 )
 
 // Typed adapts a function on decoded arguments to Tool.Prepare.
@@ -14,7 +15,7 @@ func Typed[Args any](prepare func(context.Context, Args) (*Action, error)) func(
 		var args Args
 		err := json.Unmarshal(arguments, &args)
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return nil, fmt.Errorf("The argument %q cannot be a JSON %s. Call the tool again with %s there.", wrong.Field, wrong.Value, jsonType(wrong.Type))
+			return nil, fmt.Errorf("The argument %q cannot be a JSON %s. Call the tool again with %s there.", strings.ToLower(wrong.Field), wrong.Value, jsonType(wrong.Type))
 		}
 		if err != nil {
 			return nil, err
