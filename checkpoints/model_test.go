@@ -63,7 +63,7 @@ func TestRandomWorkAgreesWithAModel(t *testing.T) {
 					t.Log(strings.Join(g.log, "\n"))
 				}
 			})
-			moves := []func(){g.agentTurn, g.agentTurn, g.agentTurn, g.handEdit, g.handEdit, g.accept, g.reject, g.rollBack}
+			moves := []func(){g.agentTurn, g.agentTurn, g.agentTurn, g.handEdit, g.handEdit, g.accept, g.reject, g.rollBack, g.sweep}
 			for range 40 {
 				moves[g.random.IntN(len(moves))]()
 				g.verify()
@@ -98,12 +98,26 @@ func (g *game) agentTurn() {
 		s.approved, g.steps = approved, append(g.steps, s)
 		g.note("turn %d, approved %v: %d.%d = %q", s.turn, approved, s.file, s.slot, s.after)
 		name, text := fileName(s.file), g.now[s.file].text()
+		if !approved && g.random.IntN(3) == 0 {
+			command, err := recorder.BeginCommand(g.Context(), Scope{Roots: []string{g.dir}}, func(int) {})
+			g.check(err)
+			g.write(name, text)
+			_, err = command.Finish(g.Context())
+			g.check(err)
+			continue
+		}
 		before, err := ReadContent(g.path(name))
 		g.check(err)
 		_, err = recorder.Record([]Change{{g.path(name), before, Content{File, before.Mode, []byte(text)}}}, approved)
 		g.check(err)
 		g.write(name, text)
 	}
+}
+
+// sweep removes unused contents, which must never include one that is needed later.
+func (g *game) sweep() {
+	_, err := g.store.Prune(g.Context(), Retention{})
+	g.check(err)
 }
 
 func (g *game) handEdit() {

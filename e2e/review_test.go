@@ -87,18 +87,10 @@ func (r reviewing) told() string {
 	return messages[len(messages)-1].Text
 }
 
-func (r reviewing) git(args ...string) {
-	r.t.Helper()
-	acptest.Need(r.t, "git")
-	if out := r.Exec("", "git", append([]string{"-c", "user.name=t", "-c", "user.email=t@t.invalid"}, args...)...); out.Code != 0 {
-		r.t.Fatal(out.Stderr)
-	}
-}
-
 func (r reviewing) makeRepository() {
-	r.git("init", "-qb", "main")
-	r.git("add", "-A")
-	r.git("commit", "-qm", "start")
+	r.Git("init", "-qb", "main")
+	r.Git("add", "-A")
+	r.Git("commit", "-qm", "start")
 }
 
 var finished = scripted.Say("Done.")
@@ -250,20 +242,20 @@ func TestPendingHunksClearOnceCommittedAndBelongToTheirBranch(t *testing.T) {
 	r.session.Prompt("Edit", replaceLine(2, "two"), replaceLine(20, "twenty"), finished)
 	both := numbered(map[int]string{2: "two", 20: "twenty"})
 	r.Write("a.txt", numbered(map[int]string{2: "two"}))
-	r.git("commit", "-qam", "part")
+	r.Git("commit", "-qam", "part")
 	r.Write("a.txt", both)
 	r.wantHunksAt(20)
 
-	r.git("stash", "-q")
-	r.git("checkout", "-qb", "other")
+	r.Git("stash", "-q")
+	r.Git("checkout", "-qb", "other")
 	r.Write("a.txt", numbered(map[int]string{20: "other's"}))
-	r.git("commit", "-qam", "other")
+	r.Git("commit", "-qam", "other")
 	r.wantHunksAt()
 	r.session.Prompt("/rollback 1").WantText("No file was changed", "main", "other")
-	r.git("checkout", "-q", "main")
-	r.git("stash", "pop", "-q")
+	r.Git("checkout", "-q", "main")
+	r.Git("stash", "pop", "-q")
 	r.wantHunksAt(20)
-	r.git("commit", "-qam", "rest")
+	r.Git("commit", "-qam", "rest")
 	r.wantHunksAt()
 }
 

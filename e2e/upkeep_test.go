@@ -184,9 +184,9 @@ func TestUpstreamsCheckpointsAreListedAndRestoredButNeverWritten(t *testing.T) {
 	r := startReviewing(t)
 	store := filepath.Join(r.Home, "checkpoints/store")
 	key := fmt.Sprintf("%x", sha256.Sum256([]byte(fspath.Resolve(r.Dir))))[:16]
-	r.git("init", "-q", "--bare", store)
+	r.Git("init", "-q", "--bare", store)
 	for _, args := range [][]string{{"add", "-A"}, {"commit", "-qm", "before patch"}, {"update-ref", "refs/hermes/" + key, "HEAD"}} {
-		r.git(append([]string{"--git-dir", store, "--work-tree", "."}, args...)...)
+		r.Git(append([]string{"--git-dir", store, "--work-tree", "."}, args...)...)
 	}
 	r.Write(filepath.Join(store, "projects", key+".json"), "{}")
 	before := fmt.Sprint(r.Tree(store))

@@ -111,6 +111,15 @@ func (w *World) Run(args ...string) Output {
 	return w.Exec("", Binary(w.t), args...)
 }
 
+// Spawn starts a subcommand of hermes-acp in the project. The caller waits for it.
+func (w *World) Spawn(args ...string) *exec.Cmd {
+	w.t.Helper()
+	cmd := exec.CommandContext(w.t.Context(), Binary(w.t), args...)
+	cmd.Dir, cmd.Env = w.Dir, w.Environ()
+	must(w.t, cmd.Start())
+	return cmd
+}
+
 // Exec runs any program in the project, with the world's environment and the given input.
 func (w *World) Exec(input, program string, args ...string) Output {
 	w.t.Helper()
