@@ -120,6 +120,9 @@ func (s *Session) modelSetting() event.Setting {
 }
 
 func (s *Session) model() (*provider.Model, error) {
+	if s.fixedModel != nil {
+		return s.fixedModel, nil
+	}
 	s.mu.Lock()
 	choice := s.modelChoice
 	s.mu.Unlock()
