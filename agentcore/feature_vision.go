@@ -9,10 +9,10 @@ import (
 )
 
 func init() {
-	declareFeature(190, func(*Session) part {
+	declareFeature(195, func(*Session) part {
 		eyes := &vision.Interpreter{}
-		return part{state: eyes, recover: func(_ context.Context, _ *turn, err error) bool {
-			return provider.IsImageRefused(err) && eyes.Refused()
+		return part{state: eyes, recover: func(_ context.Context, t *turn, err error) bool {
+			return eyes.Recover(err, t.warn)
 		}}
 	})
 }

@@ -59,7 +59,10 @@ func (s *Session) countUsage(usage llm.Usage, window int) {
 	s.mu.Lock()
 	s.usage = s.usage.Plus(usage)
 	s.contextUsed = usage.Context()
-	meter := event.Usage{Used: s.contextUsed, Size: window, CostUSD: s.usage.CostUSD}
+	meter := event.Usage{Used: s.contextUsed, Size: window}
+	if !s.usage.Unpriced {
+		meter.CostUSD = s.usage.CostUSD
+	}
 	s.mu.Unlock()
 	if meter.Used > 0 && meter.Size > 0 {
 		s.show(meter)

@@ -46,6 +46,8 @@ func TestModelListArrivesLateAndIsKept(t *testing.T) {
 	s.SetOption("model", "custom:priced:large")
 	turn := s.Prompt("Hello", scripted.Step{Text: []string{"Hi."}, Usage: scripted.Usage{Input: 3024, Cached: 2000, Output: 256}})
 	acptest.Contains(t, turn.Messages().Updates("usage_update").Output(), `"size":64000`, `"amount":1.5`)
+	s.SetOption("model", "scripted")
+	acptest.Lacks(t, s.Prompt("Hello", scripted.Say("Unpriced.")).Messages().Output(), `"amount"`)
 	s.Prompt("/model").WantText("custom:scripted", "64K context")
 	s.Prompt("/provider custom nothing").WantText("No model was found")
 }
@@ -135,6 +137,17 @@ func TestImagesAreDescribedForAModelThatCannotSee(t *testing.T) {
 		acptest.Equal(t, "images", len(first.Images), 0)
 		acptest.Equal(t, "descriptions", len(e.Model.Asides()), min(len(config), 1))
 	}
+}
+
+func TestARefusedImageDoesNotEndTheSession(t *testing.T) {
+	t.Parallel()
+	e := acptest.Start(t)
+	s := e.NewSession()
+	image := acp.ImageBlock("iVBORw0KGgo=", "image/png")
+	e.Model.Script(scripted.Fail(400, "Could not process image"), scripted.Say("Which?"), scripted.Say("Seen."))
+	s.StartBlocks(acp.TextBlock("Broken"), image).WantStop("end_turn").WantText("left out", "Could not process image", "Which?")
+	s.StartBlocks(acp.TextBlock("Whole"), image).WantStop("end_turn")
+	acptest.Equal(t, "images", []int{len(e.LastRequest().Messages[0].Images), len(e.LastRequest().Last().Images)}, []int{0, 1})
 }
 
 func TestSmallModelsSlipsAreForgiven(t *testing.T) {

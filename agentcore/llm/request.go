@@ -34,6 +34,8 @@ type Usage struct {
 	Input, CacheRead, CacheWrite, Output, Reasoning int
 	// CostUSD is nil when the price is unknown.
 	CostUSD *float64
+	// Unpriced is set in a sum whose cost leaves out calls with an unknown price.
+	Unpriced bool
 }
 
 // Context returns how much of the window one call filled.
@@ -41,6 +43,8 @@ func (u Usage) Context() int { return u.Input + u.CacheRead + u.CacheWrite + u.O
 
 // Plus returns the sum of two counts. Its cost covers the calls with a known price.
 func (u Usage) Plus(more Usage) Usage {
+	unpriced := func(u Usage) bool { return u.Unpriced || u.CostUSD == nil && u.Context() > 0 }
+	u.Unpriced = (u.CostUSD != nil || more.CostUSD != nil) && (unpriced(u) || unpriced(more))
 	u.Input += more.Input
 	u.CacheRead += more.CacheRead
 	u.CacheWrite += more.CacheWrite

@@ -45,7 +45,7 @@ func (m *Model) dropRefused(e *wire.Endpoint, failure *wire.Error, listener llm.
 	case !e.NoSummary && m.APIMode == openAIResponses && containsAny(said, "reasoning summar", "reasoning.summary"):
 		e.NoSummary = true // OpenAI gives them only to verified organizations
 		refusals.Store(refusal{m.BaseURL, m.Name, summaries}, true)
-	case e.Effort != "" && containsAny(said, "effort", "thinking", "'"+e.Effort+"'"):
+	case e.Effort != "" && containsAny(said, "effort", "reasoning", "thinking", "'"+e.Effort+"'"):
 		listener.Retry(errors.New(failure.Cause+" The reasoning effort is left to the model instead"), 0)
 		refusals.Store(refusal{m.BaseURL, m.Name, e.Effort}, true)
 		e.Effort = ""

@@ -50,10 +50,10 @@ func Fallbacks(cfg *config.Config, main *Model) (models []*Model, faults error) 
 }
 
 // Outage returns the cause of a failure that another provider may not have. A
-// request that is too long is to be made shorter instead.
+// request that is too long, or has an image that was refused, is to be changed instead.
 func Outage(err error) (cause string, ok bool) {
 	if failure, ok := errors.AsType[*wire.Error](err); ok {
-		return failure.Cause, failure.Kind != wire.ContextTooLong && failure.Kind != wire.NoImages
+		return failure.Cause, !slices.Contains([]wire.Kind{wire.ContextTooLong, wire.NoImages, wire.BadImage}, failure.Kind)
 	}
 	if failure, ok := errors.AsType[loginError](err); ok {
 		return failure.Error(), true

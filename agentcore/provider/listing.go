@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -144,8 +145,10 @@ func parseListing(name string, entry any) listing {
 }
 
 func parsePrice(pricing any) *price {
-	if field(pricing, "prompt") == nil || field(pricing, "completion") == nil {
-		return nil
+	for _, name := range []string{"prompt", "completion"} {
+		if _, err := strconv.ParseFloat(fmt.Sprint(field(pricing, name)), 64); err != nil {
+			return nil
+		}
 	}
 	p := price{
 		Input: number(field(pricing, "prompt")), Output: number(field(pricing, "completion")),

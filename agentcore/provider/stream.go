@@ -25,6 +25,9 @@ func IsContextTooLong(err error) bool { return isKind(err, wire.ContextTooLong) 
 // IsImageRefused reports whether a request failed because the model takes no images.
 func IsImageRefused(err error) bool { return isKind(err, wire.NoImages) }
 
+// IsImageBad reports whether a request failed because of the format or size of an image in it.
+func IsImageBad(err error) bool { return isKind(err, wire.BadImage) }
+
 func isKind(err error, kind wire.Kind) bool {
 	failure, ok := errors.AsType[*wire.Error](err)
 	return ok && failure.Kind == kind

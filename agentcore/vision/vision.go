@@ -2,6 +2,7 @@
 package vision
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,63 +18,81 @@ var inputMode = config.Declare("agent.image_input_mode", "auto",
 const instructions = "Describe the attached images for a programmer who cannot see them. " +
 	"Copy any text, code and error messages exactly, then give the layout and whatever looks wrong."
 
+const unseen = "[An image was attached here, but you cannot see it. Say so if it matters.]"
+
+// Warn tells the user of something.
+type Warn func(format string, args ...any)
+
 // Interpreter serves one session, one request at a time. The zero value is ready.
 type Interpreter struct {
-	// blind holds the models that have refused an image.
-	blind map[string]bool
-	// shown is the model that the last request showed an image to, if any.
-	shown string
-	// described maps a message to its stand-in, which is made once so that the
-	// provider's cache keeps hitting.
-	described map[*llm.Message]*llm.Message
+	// blind holds the ids of the models that have refused to see.
+	blind []string
+	// shown is the newest message whose images the last request showed, and shownTo that request's model.
+	shown   *llm.Message
+	shownTo string
+	// bad and described map messages to their stand-ins, each made once so that
+	// the provider's cache keeps hitting. Those in bad serve every model.
+	bad, described map[*llm.Message]*llm.Message
 }
 
-// Refused notes that the last request's model takes no images, and reports
-// whether the next request will differ.
-func (in *Interpreter) Refused() bool {
-	if in.shown == "" || in.blind[in.shown] {
+// Recover reports whether a request failed over an image that the next will not show.
+// Otherwise that image would fail every later request of the session.
+func (in *Interpreter) Recover(err error, warn Warn) bool {
+	switch {
+	case in.shown == nil:
+		return false
+	case provider.IsImageRefused(err):
+		in.blind = append(in.blind, in.shownTo)
+	case provider.IsImageBad(err):
+		warn("An image was left out. %v", err)
+		in.bad[in.shown] = inWords(in.shown, unseen)
+	default:
 		return false
 	}
-	if in.blind == nil {
-		in.blind = map[string]bool{}
-	}
-	in.blind[in.shown] = true
 	return true
 }
 
-// Prepare returns the history as it is, or with its images replaced by words.
-func (in *Interpreter) Prepare(ctx context.Context, cfg *config.Config, model *provider.Model, history []*llm.Message, warn func(string, ...any)) ([]*llm.Message, error) {
-	in.shown = ""
+// Prepare returns the history with words in place of the images that the model cannot take.
+func (in *Interpreter) Prepare(ctx context.Context, cfg *config.Config, model *provider.Model, history []*llm.Message, warn Warn) ([]*llm.Message, error) {
+	in.shown, in.shownTo = nil, model.ID()
 	if !slices.ContainsFunc(history, func(m *llm.Message) bool { return len(m.Images) > 0 }) {
+		in.bad, in.described = nil, nil
 		return history, nil
+	}
+	if in.bad == nil {
+		in.bad, in.described = map[*llm.Message]*llm.Message{}, map[*llm.Message]*llm.Message{}
 	}
 	mode := inputMode.Get(cfg)
-	blind := in.blind[model.ID()] || model.Blind && mode != "native"
-	if !blind && mode != "text" {
-		in.shown = model.ID()
-		return history, nil
-	}
-	history, described := slices.Clone(history), map[*llm.Message]*llm.Message{}
+	blind := slices.Contains(in.blind, model.ID()) || model.Blind && mode != "native"
+	history = slices.Clone(history)
 	for i, m := range history {
-		if len(m.Images) == 0 {
-			continue
-		}
-		if history[i] = in.described[m]; history[i] == nil {
+		switch {
+		case len(m.Images) == 0:
+		case in.bad[m] != nil:
+			history[i] = in.bad[m]
+		case !blind && mode != "text":
+			in.shown = m
+		case in.described[m] != nil:
+			history[i] = in.described[m]
+		default:
 			words, err := describe(ctx, cfg, model, blind, m.Images)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 			if err != nil {
 				warn("An image was left out. %v", err)
-				words = "[An image was attached here, but you cannot see it. Say so if it matters.]"
 			}
-			history[i] = new(*m)
-			history[i].Sent, history[i].Images = m.ForModel()+"\n\n"+words, nil
+			history[i] = inWords(m, cmp.Or(words, unseen))
+			in.described[m] = history[i]
 		}
-		described[m] = history[i]
 	}
-	in.described = described
 	return history, nil
+}
+
+func inWords(m *llm.Message, words string) *llm.Message {
+	standIn := *m
+	standIn.Sent, standIn.Images = m.ForModel()+"\n\n"+words, nil
+	return &standIn
 }
 
 func describe(ctx context.Context, cfg *config.Config, main *provider.Model, mainIsBlind bool, images []llm.Image) (string, error) {

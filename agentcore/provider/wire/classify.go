@@ -129,6 +129,8 @@ func (c complaint) kind(status int) Kind {
 		return ContextTooLong
 	case says("image input", "support image", "support vision", "support multimodal", "not a multimodal", "variant `image_url`", "image_url is only"):
 		return NoImages
+	case status < 500 && says("image.source", "process image", "invalid_image", "invalid image", "unsupported image", "image_too_", "image_parse_error"):
+		return BadImage
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status < 500 && says("api key", "api_key", "authentication_error"):
 		return BadKey
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, says("model_not_found", "not_found_error", "not a valid model", "unexpected endpoint"):

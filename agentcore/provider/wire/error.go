@@ -19,6 +19,7 @@ const (
 	Untrusted
 	ContextTooLong
 	NoImages
+	BadImage
 	RateLimited
 	Unavailable
 	Unreachable
@@ -66,6 +67,8 @@ func (e *Endpoint) fix(kind Kind) string {
 		return "Start a new session, or choose a model with a larger context window."
 	case NoImages:
 		return "Choose a model that can see images, or set auxiliary.vision in config.yaml."
+	case BadImage:
+		return "Attach a smaller PNG, JPEG, GIF or WebP image."
 	case RateLimited, Unavailable:
 		return "Try again in a moment, or choose another model."
 	case Unreachable:
