@@ -7,9 +7,10 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// How many characters of outside text go into a title, and into a whole option.
+// How many characters of outside text go into a title or a message, and into a whole
+// option. Neovim stops for a key press after a message that is wider than its screen.
 const (
-	titleWidth  = 48
+	titleWidth  = 38
 	optionWidth = 120
 )
 

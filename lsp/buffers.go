@@ -132,7 +132,7 @@ func (b *buffers) AwaitSave(ctx context.Context, command string) {
 	}()
 	// Not a dialog, which would stand between the user and saving. Every outcome lets the call go on.
 	_, _ = s.offer(ctx, &question{
-		text:    fmt.Sprintf("Save %s, so that the command sees the edit", names),
+		text:    fmt.Sprintf("Save %s for the next command", names),
 		detail:  command,
 		options: []string{"Run it without saving"},
 	})

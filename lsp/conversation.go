@@ -18,6 +18,9 @@ import (
 	"hermes-acp/internal/markdown"
 )
 
+// maxOutputLines is how much of the end of a command's output the chat shows.
+const maxOutputLines = 8
+
 // conversation is a session's end of the connection.
 type conversation struct {
 	*buffers
@@ -175,11 +178,11 @@ func (c *conversation) showCall(call event.ToolCall) {
 	if call.Status == event.Failed {
 		entry = "✗ " + markdown.Escape(call.Title)
 	} else if len(call.Diffs) > 0 {
-		entry += "\n\n" + markdown.Fence("diff", firstLines(unified(c.roots[0], call.Diffs), maxHoverLines))
+		entry += "\n\n" + markdown.Fence("diff", firstLines(changedLines(unified(c.roots[0], call.Diffs)), maxDetailLines))
 	}
 	if call.Output != "" && (call.Kind == event.KindExecute || call.Status == event.Failed) {
 		lines := linediff.Lines(call.Output)
-		tail := strings.Join(lines[max(0, len(lines)-maxDetailLines):], "")
+		tail := strings.Join(lines[max(0, len(lines)-maxOutputLines):], "")
 		entry += "\n\n" + markdown.Fence("", firstLines(tail, maxDetailLines))
 	}
 	c.chat.paragraph(entry)

@@ -74,7 +74,7 @@ func (s *server) reload(ctx context.Context, doc *document, from, to string) err
 	err := s.edit(ctx, doc, replacing(from, to))
 	if err == nil && doc.chatID == "" {
 		s.locked(func() { s.reviewDocument(doc) })
-		s.tell(protocol.MessageTypeInfo, doc.name()+" changed on disk. The buffer now has the same text.")
+		s.tell(protocol.MessageTypeInfo, doc.name()+" changed on disk. Reload it before you save.")
 	}
 	return err
 }

@@ -97,7 +97,17 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	s.reviewDocument(doc)
 }
 
-func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
+// changeParams stands in for the library's type, which reads a change with a
+// broken range as the whole text.
+type changeParams struct {
+	TextDocument   protocol.VersionedTextDocumentIdentifier `json:"textDocument"`
+	ContentChanges []struct {
+		Range *protocol.Range `json:"range"`
+		Text  string          `json:"text"`
+	} `json:"contentChanges"`
+}
+
+func (s *server) didChange(params *changeParams) {
 	doc := s.document(params.TextDocument.URI)
 	if doc == nil {
 		return
@@ -110,11 +120,10 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	}
 	doc.version, doc.typed, doc.lenses = params.TextDocument.Version, true, nil
 	for _, change := range params.ContentChanges {
-		switch change := change.(type) {
-		case *protocol.TextDocumentContentChangeWholeDocument:
+		if change.Range == nil {
 			doc.setText(change.Text)
-		case *protocol.TextDocumentContentChangePartial:
-			s.changeRange(doc, change.Range, change.Text)
+		} else {
+			s.changeRange(doc, *change.Range, change.Text)
 		}
 		doc.expected.observe(doc.lines)
 	}

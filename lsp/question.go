@@ -31,6 +31,29 @@ func (q *question) message() string {
 	return strings.TrimSpace(oneLine(q.text, 400) + "\n" + firstLines(q.detail, maxDetailLines))
 }
 
+// brief is the message for a diagnostic, which editors draw with little room and no colour.
+func (q *question) brief() string {
+	detail := q.detail
+	if q.language == "diff" {
+		detail = changedLines(detail)
+	}
+	return strings.TrimSpace(oneLine(q.text, 400) + "\n" + firstLines(detail, maxDetailLines))
+}
+
+// changedLines leaves the context out of a unified diff, and the name too if it is of one file.
+func changedLines(diff string) string {
+	var changed strings.Builder
+	if _, hunks, found := strings.Cut(diff, "\n@@ "); found && !strings.Contains(hunks, "\n+++ ") {
+		diff = hunks[strings.IndexByte(hunks, '\n')+1:]
+	}
+	for line := range strings.Lines(diff) {
+		if line[0] == '+' || line[0] == '-' {
+			changed.WriteString(line)
+		}
+	}
+	return changed.String()
+}
+
 // isShortened reports whether the message leaves out some of the detail.
 func (q *question) isShortened() bool {
 	return strings.Count(firstLines(q.detail, maxDetailLines), "…") > strings.Count(q.detail, "…") ||
