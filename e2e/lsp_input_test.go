@@ -52,6 +52,7 @@ func TestLSPEditsNothingItHasLostTrackOf(t *testing.T) {
 		"stale version": {0, at(0)},
 		"out of range":  {1, at(99)},
 		"negative":      {1, at(-1)},
+		"lone CR":       {1, lsptest.Object{"text": "a\rb\n"}},
 		"50 MB":         {1, lsptest.Object{"text": strings.Repeat("123456789\n", 5<<20)}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 type helix struct{ *lspTerminal }
 
 func startHelix(t *testing.T, config string, servers ...string) helix {
-	w := acptest.NewWorld(t, acptest.Files{"a.lua": brokenLua})
+	w := acptest.NewWorld(t, acptest.Files{"a.lua": brokenLua, ".luarc.json": "{}"})
 	dir := filepath.Join(w.UserHome, ".config", "helix")
 	w.Write(filepath.Join(dir, "config.toml"), config)
 	w.Write(filepath.Join(dir, "languages.toml"), fmt.Sprintf(`
@@ -45,7 +45,6 @@ func (h helix) act(title string) {
 		return false
 	})
 	h.see(title)
-	// Only its colour tells which row is chosen, so move until that row's changes.
 	row := slices.IndexFunc(before, func(line string) bool { return strings.Contains(line, title) })
 	for range row - h.chosenRow() {
 		h.press("Down")
@@ -66,7 +65,7 @@ func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	h.Model.Script(scripted.Replace("a.lua", "nmae .. ", ""), editTwice(), scripted.Run("cat a.lua"), scripted.Say("Fixed the typo."))
 	h.press("g", "e", "o")
 	h.typeText("-- mine")
-	h.press("Escape", "2", "G", "f", "m", ";")
+	h.press("Escape", "2", "G", "f", "m", `\;`)
 	h.act("Fix with Hermes: Undefined global")
 	h.see("see code actions", "+  return '👋 ' .. name")
 	h.act("Hermes: Apply the rest")
@@ -74,7 +73,7 @@ func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	h.see("Save a.lua", "'uno'", "'dos'")
 	h.WantFile("a.lua", brokenLua)
 	h.command("w")
-	h.see("Hermes: Fixed the typo.")
+	h.AwaitRequest(4)
 	acptest.Contains(t, h.LastResult().Field("output"), "'uno'", "-- mine")
 
 	h.press("5", "G", "Space", "k")
@@ -85,6 +84,7 @@ func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	h.command("w")
 	h.awaitDisk("a.lua", replaced(brokenLua, "nmae .. ", "", "two", "dos")+"-- mine\n")
 
+	h.press("8", "G")
 	h.act("Hermes: Choose a checkpoint")
 	h.see("before which turn")
 	h.act("Hermes: 1. ")
@@ -93,6 +93,8 @@ func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	h.see("Restored 1 file", "nmae")
 	h.command("w")
 	h.awaitDisk("a.lua", brokenLua+"-- mine\n")
+	h.press("u")
+	h.see("'dos'")
 }
 
 func TestHelixRejectsAHunkMadeOverACP(t *testing.T) {

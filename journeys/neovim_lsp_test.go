@@ -91,8 +91,6 @@ func TestPlainNeovimRejectsAHunkMadeOverACP(t *testing.T) {
 	n.act("5Ggra", "Reject this change")
 	n.see("Rejected 1 change")
 	n.command("w!")
-	n.see("Do you really want to write")
-	n.press("y")
 	n.awaitDisk("a.lua", replaced(brokenLua, "two", "dos"))
 }
 

@@ -15,7 +15,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hermes-acp/agentcore"
-	"hermes-acp/agentcore/workspace"
 	"hermes-acp/internal/durable"
 	"hermes-acp/internal/fspath"
 	"hermes-acp/internal/termtext"
@@ -41,7 +40,7 @@ type chat struct {
 	writing sync.Mutex
 
 	mu        sync.Mutex
-	unwritten string
+	unwritten []byte
 	// inText is true while the transcript ends in a piece of the answer.
 	inText    bool
 	scheduled bool
@@ -89,9 +88,11 @@ func (c *chat) add(piece string, isText bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !isText || !c.inText {
-		c.unwritten += "\n\n"
+		c.unwritten = append(c.unwritten, "\n\n"...)
 	}
-	c.unwritten += termtext.Safe(strings.ReplaceAll(piece, "\r", ""))
+	// A command's output may hold anything, and the chat must stay a text that can be followed.
+	piece = strings.ToValidUTF8(strings.ReplaceAll(piece, "\r", ""), "?")
+	c.unwritten = append(c.unwritten, strings.ReplaceAll(termtext.Safe(piece), "\ufffd", "?")...)
 	if c.inText = isText; !c.scheduled {
 		c.scheduled = true
 		time.AfterFunc(chatPace, func() {
@@ -106,24 +107,26 @@ func (c *chat) flush(ctx context.Context, toDisk bool) (err error) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	c.mu.Lock()
-	piece := c.unwritten
 	c.scheduled = false
+	c.mu.Unlock()
+	var doc *document
+	if c.server.locked(func() { doc = c.server.documents[c.path] }); !c.server.client.versionedEdits {
+		doc = nil
+	}
+	if doc == nil && !toDisk {
+		return nil
+	}
+	c.mu.Lock()
+	piece := string(c.unwritten)
 	c.mu.Unlock()
 	insert := func(content string) (string, error) {
 		transcript, draft := splitChat(content)
 		return withBreaksOf(content, transcript+piece+chatMarker+draft), nil
 	}
-	var doc *document
-	c.server.locked(func() { doc = c.server.documents[c.path] })
-	switch {
-	case doc != nil && c.server.client.versionedEdits:
-		for err = workspace.ErrChanged; errors.Is(err, workspace.ErrChanged); {
-			err = c.server.edit(ctx, doc, insert)
-		}
-	case toDisk:
+	if doc == nil {
 		err = c.rewrite(insert)
-	default:
-		return nil
+	} else {
+		err = c.server.editBetweenKeys(ctx, doc, insert)
 	}
 	if err != nil {
 		return fmt.Errorf("The chat could not be written: %w", err)
@@ -247,10 +250,7 @@ func (s *server) takeDraft(ctx context.Context, doc *document) (prompt string, e
 		prompt = strings.TrimSpace(draft)
 		return withBreaksOf(content, transcript+chatMarker+"\n"), nil
 	}
-	for err = workspace.ErrChanged; errors.Is(err, workspace.ErrChanged); {
-		err = s.edit(ctx, doc, take)
-	}
-	switch {
+	switch err = s.editBetweenKeys(ctx, doc, take); {
 	case errors.Is(err, errors.ErrUnsupported):
 		err = errors.New("This editor takes no versioned edits, which the chat needs. Run hermes-acp chat beside it.")
 	case err == nil && prompt == "":

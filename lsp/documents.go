@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -22,7 +21,7 @@ type document struct {
 	// path has links resolved.
 	path    string
 	version int32
-	// lines is nil while the text is not followed: it is too large, its lines are
+	// lines is nil while the text is not followed: it is too large, its positions are
 	// ambiguous, or a change was missed. A save is the next chance.
 	lines text
 	size  int
@@ -48,8 +47,8 @@ type document struct {
 	unreviewed bool
 	// published is whether the editor has diagnostics of ours for it.
 	published bool
-	// lenses caches the answer for this version and review.
-	lenses jsonrpc2.RawMessage
+	// lenses has an entry for each pending hunk.
+	lenses []lensCommands
 }
 
 // place is a line of an open document.
@@ -62,7 +61,7 @@ func (d *document) name() string { return filepath.Base(d.path) }
 
 func (d *document) setText(content string) {
 	d.lines, d.size, d.pending, d.lenses = nil, len(content), checkpoints.PendingFile{}, nil
-	if d.size <= workspace.MaxFileBytes && !hasLoneCR(content) {
+	if d.size <= workspace.MaxFileBytes && !isAmbiguous(content) {
 		d.lines = splitText(content)
 	}
 }
@@ -118,7 +117,7 @@ func (s *server) didChange(params *changeParams) {
 		s.publish(doc)
 		return
 	}
-	doc.version, doc.typed, doc.lenses = params.TextDocument.Version, true, nil
+	doc.version, doc.typed = params.TextDocument.Version, true
 	for _, change := range params.ContentChanges {
 		if change.Range == nil {
 			doc.setText(change.Text)
@@ -133,7 +132,7 @@ func (s *server) didChange(params *changeParams) {
 }
 
 func (s *server) changeRange(doc *document, r protocol.Range, with string) {
-	if doc.lines == nil || !doc.lines.holds(r) || hasLoneCR(with) {
+	if doc.lines == nil || !doc.lines.holds(r) || isAmbiguous(with) {
 		doc.loseTrack()
 		return
 	}
@@ -178,7 +177,10 @@ func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
 			doc.setText(onDisk)
 		}
 	}
-	doc.typed, doc.edited, doc.diverged = false, false, false
+	// Helix saves in the background, so an edit may have come since.
+	doc.typed = doc.lines != nil && fingerprintOf(doc.lines.String()) != doc.saved
+	doc.edited, doc.diverged = doc.edited && doc.typed, false
+	s.publish(doc)
 	s.announceMove()
 	s.reviewDocument(doc)
 	if doc.chatID == "" && s.agent.HasCheckpoints() {

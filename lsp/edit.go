@@ -76,6 +76,15 @@ func (s *server) edit(ctx context.Context, doc *document, change func(string) (s
 	return s.awaitReport(ctx, doc, version, before, expected)
 }
 
+// editBetweenKeys repeats an edit that fits any text until no typing comes first.
+func (s *server) editBetweenKeys(ctx context.Context, doc *document, change func(string) (string, error)) error {
+	for {
+		if err := s.edit(ctx, doc, change); !errors.Is(err, workspace.ErrChanged) {
+			return err
+		}
+	}
+}
+
 func (s *server) applyEdit(ctx context.Context, doc *document, version int32, edits []protocol.TextEdit) error {
 	change := &protocol.TextDocumentEdit{}
 	change.TextDocument.URI, change.TextDocument.Version = doc.uri, &version

@@ -120,40 +120,6 @@ func (s *server) reviewOffers(doc *document) (offers []offer) {
 	return offers
 }
 
-func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
-	doc := s.document(params.TextDocument.URI)
-	if doc == nil || doc.lines == nil {
-		return []protocol.CodeLens{}, nil
-	}
-	var err error
-	if doc.lenses == nil {
-		doc.lenses, err = protocol.Marshal(lensesOf(doc))
-	}
-	return doc.lenses, err
-}
-
-func lensesOf(doc *document) []protocol.CodeLens {
-	lenses := make([]protocol.CodeLens, 0, 2*len(doc.pending.Hunks))
-	titles := map[string]string{commandSend: "Send", commandAccept: "Accept", commandReject: "Reject"}
-	add := func(line int, t target, commands ...string) {
-		line, _ = doc.lines.clamp(line, line)
-		at, arguments := protocol.Position{Line: uint32(line)}, t.arguments()
-		for _, command := range commands {
-			lenses = append(lenses, protocol.CodeLens{
-				Range:   protocol.Range{Start: at, End: at},
-				Command: protocol.Command{Title: titles[command], Command: command, Arguments: arguments},
-			})
-		}
-	}
-	if doc.chatID != "" {
-		add(len(doc.lines), target{URI: doc.uri}, commandSend)
-	}
-	for _, hunk := range doc.pending.Hunks {
-		add(hunk.NewStart, target{URI: doc.uri, Hunks: []string{hunk.ID}}, commandAccept, commandReject)
-	}
-	return lenses
-}
-
 func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	doc, line := s.document(params.TextDocument.URI), int(params.Position.Line)
 	if doc == nil {

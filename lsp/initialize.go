@@ -65,6 +65,9 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
 	}
 	s.folders = folderPaths(folders)
+	if root, _ := params.RootPath.Get(); len(s.folders) == 0 && filepath.IsAbs(root) { //nolint:staticcheck // Helix's only one, where it finds no root marker.
+		s.folders = []string{filepath.Clean(root)}
+	}
 	return &protocol.InitializeResult{
 		Capabilities: s.client.serverCapabilities(),
 		ServerInfo:   protocol.ServerInfo{Name: version.Name, Version: protocol.NewOptional(version.Number)},

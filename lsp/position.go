@@ -174,7 +174,8 @@ func sharedEnds(a, b string) (head, tail int) {
 	return head, tail
 }
 
-// hasLoneCR finds the line break that the specification counts and Helix and Neovim do not.
-func hasLoneCR(content string) bool {
-	return strings.Count(content, "\r") != strings.Count(content, "\r\n")
+// isAmbiguous finds what editors count in different ways: a lone carriage return, which
+// is a line break to the specification but not to Helix or Neovim, and a byte that was not text.
+func isAmbiguous(content string) bool {
+	return strings.Count(content, "\r") != strings.Count(content, "\r\n") || !utf8.ValidString(content) || strings.Contains(content, "\ufffd")
 }

@@ -49,7 +49,7 @@ func TestEditsLeadFromOneTextToTheOther(t *testing.T) {
 		e := encodings().Draw(t, "encoding")
 		from, to := splitText(strings.Join(pieces().Draw(t, "from"), "")), splitText(strings.Join(pieces().Draw(t, "to"), ""))
 		for _, edit := range slices.Backward(from.editsTo(to, e)) {
-			if !utf8.ValidString(edit.NewText) || hasLoneCR(edit.NewText) {
+			if isAmbiguous(edit.NewText) {
 				t.Fatalf("%q splits a character or a line break", edit.NewText)
 			}
 			from = from.replace(edit.Range, edit.NewText, e)

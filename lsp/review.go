@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -20,6 +23,9 @@ import (
 const (
 	// reviewPace joins a burst of typing into one review.
 	reviewPace = 60 * time.Millisecond
+	// settleTime is how long after a review its memory goes back to the system.
+	// Go would keep it for minutes, and this process runs all day.
+	settleTime = 2 * time.Second
 	// maxClosedFiles bounds the hints for files that are not open.
 	maxClosedFiles = 200
 )
@@ -34,6 +40,8 @@ type reviewState struct {
 	// stale asks for the whole review again.
 	stale   bool
 	running bool
+	// settled fires once work has stopped.
+	settled *time.Timer
 }
 
 func (s *server) initialized([]byte) (any, error) {
@@ -99,6 +107,7 @@ func (s *server) refreshReview(ctx context.Context) (err error) {
 	if len(roots) == 0 || !s.agent.HasCheckpoints() {
 		return nil
 	}
+	defer s.freeMemorySoon()
 	review, err := s.agent.Review(ctx, roots, s.newBuffers())
 	if err != nil {
 		return err
@@ -118,6 +127,16 @@ func (s *server) refreshReview(ctx context.Context) (err error) {
 	return err
 }
 
+func (s *server) freeMemorySoon() {
+	if s.review.settled == nil {
+		s.review.settled = time.AfterFunc(settleTime, func() {
+			runtime.GC() // Pools let go of their buffers only at the second collection.
+			debug.FreeOSMemory()
+		})
+	}
+	s.review.settled.Reset(settleTime)
+}
+
 // refreshDocument reports whether the document has or had hunks.
 func (s *server) refreshDocument(ctx context.Context, review *agentcore.Review, doc *document) (bool, error) {
 	var content string
@@ -132,6 +151,11 @@ func (s *server) refreshDocument(ctx context.Context, review *agentcore.Review, 
 		return false, err
 	}
 	pending.Base, pending.Text = "", ""
+	for _, hunk := range pending.Hunks {
+		detach(hunk.Removed)
+		detach(hunk.Added)
+	}
+	lenses := lensesFor(doc.uri, pending.Hunks)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	doc.reviewed = doc.reviewed || len(pending.Hunks) > 0
@@ -142,9 +166,16 @@ func (s *server) refreshDocument(ctx context.Context, review *agentcore.Review, 
 		s.reviewDocument(doc)
 		return false, nil
 	}
-	doc.pending, doc.lenses = pending, nil
+	doc.pending, doc.lenses = pending, lenses
 	s.publish(doc)
 	return true, nil
+}
+
+// detach copies lines, so that they do not keep their whole text in memory.
+func detach(lines []string) {
+	for i, line := range lines {
+		lines[i] = strings.Clone(line)
+	}
 }
 
 // refreshFiles gives each pending file that is not open one hint, so that the
