@@ -149,6 +149,19 @@ func TestConnectionIsReused(t *testing.T) {
 	}
 }
 
+func TestClosedConnectionCostsNoRetry(t *testing.T) {
+	var requests atomic.Int32
+	m := modelAt(t, serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		if requests.Add(1) == 2 {
+			panic(http.ErrAbortHandler)
+		}
+		_, _ = io.WriteString(w, textEvent("a")+ending)
+	}))
+	m.attempts = 1
+	ask(t, m, hello())
+	ask(t, m, hello())
+}
+
 func TestOpenConnectionAfterDoneIsNotAwaited(t *testing.T) {
 	reply, err := modelAt(t, serve(t, func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)

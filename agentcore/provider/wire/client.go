@@ -83,6 +83,9 @@ func (e *Endpoint) do(request *http.Request) (*http.Response, error) {
 		return nil, e.Fail(Untrusted, "has a certificate file that cannot be used: "+err.Error())
 	}
 	request.Header.Set("User-Agent", "hermes-acp")
+	// This is not sent. It lets net/http resend at once when a kept connection
+	// turns out to be closed, as llama-server's are after each stream.
+	request.Header["Idempotency-Key"] = nil
 	for name, value := range e.Headers {
 		request.Header.Set(name, value)
 	}
