@@ -63,7 +63,7 @@ type replyReader struct {
 
 func (r *replyReader) event(data string) (last bool, err error) {
 	var e event
-	if json.Unmarshal([]byte(data), &e) != nil {
+	if wire.Decode(data, &e) != nil {
 		if strings.TrimSpace(data) == "[DONE]" { // from a gateway
 			return true, nil
 		}
