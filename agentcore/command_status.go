@@ -73,6 +73,9 @@ func describeCost(u llm.Usage) string {
 	if u.CostUSD == nil {
 		return "unknown"
 	}
+	if u.Unpriced {
+		return fmt.Sprintf("at least $%.4f; some calls have no known price", *u.CostUSD)
+	}
 	return fmt.Sprintf("$%.4f", *u.CostUSD)
 }
 

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/state"
@@ -113,12 +116,18 @@ func (a *Agent) Delete(ctx context.Context, id string) error {
 	if err := db.Delete(ctx, id); err != nil && !errors.Is(err, state.ErrNotFound) {
 		return err
 	}
+	if err := os.Remove(filepath.Join(a.ChatsDir(), filepath.Base(id)+".md")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	store, err := a.checkpoints.get(ctx)
 	if err != nil {
 		return err
 	}
 	return store.DeleteSession(id)
 }
+
+// ChatsDir is where a front end may keep a session as <id>.md, which is deleted with it.
+func (a *Agent) ChatsDir() string { return filepath.Join(a.home.Private(), "chats") }
 
 func describeMissing(err error, name string) error {
 	if errors.Is(err, state.ErrNotFound) {

@@ -53,7 +53,7 @@ func (p *plan) perform(ctx context.Context, a *action) error {
 
 func (p *plan) replace(ctx context.Context, a *action, result Content) error {
 	if a.inBuffer {
-		return p.editor.WriteUnsaved(ctx, a.Path, result.Data)
+		return p.replaceInBuffer(ctx, a, result)
 	}
 	disk, now := p.store.blobs.disk, a.write.before.kind
 	if result.Kind == Absent || now != Absent && (now == Dir) != (result.Kind == Dir) {
@@ -65,6 +65,19 @@ func (p *plan) replace(ctx context.Context, a *action, result Content) error {
 		return overwrite(a.Path, result, func() (Content, error) { return p.store.blobs.load(ctx, a.write.before) })
 	}
 	return disk.Put(a.Path, result)
+}
+
+// replaceInBuffer gives the editor the text, and the file beneath it the mode.
+func (p *plan) replaceInBuffer(ctx context.Context, a *action, result Content) error {
+	if !a.write.before.matches(a.write.after) {
+		if err := p.editor.WriteUnsaved(ctx, a.Path, result.Data); err != nil {
+			return err
+		}
+	}
+	if a.write.before.mode == result.Mode {
+		return nil
+	}
+	return os.Chmod(a.Path, result.Mode)
 }
 
 // keepsLinks reports whether the file has other names, which an edit changed too. One that

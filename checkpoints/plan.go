@@ -126,8 +126,8 @@ func (p *plan) judge(ctx context.Context, a *action, seen observation) (now Cont
 		_, cleanOnDisk, err = p.undoAll(ctx, a.undoes, now)
 		clean = clean && cleanOnDisk
 	}
-	if a.write.after = result; a.inBuffer {
-		a.write.after.mode = a.write.before.mode // a buffer has no mode to restore
+	if a.write.after = result; a.inBuffer && seen.disk.Kind != File {
+		a.write.after.mode = a.write.before.mode // a buffer alone has no mode to restore
 	}
 	switch {
 	case result.kind == Unknown:

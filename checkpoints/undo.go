@@ -61,7 +61,7 @@ func withMode(result, before, after, now state) state {
 // merge reverses a change in a file that has been edited since.
 func (p *plan) merge(ctx context.Context, before, after state, now Content) (result state, clean bool, err error) {
 	if before.matches(after) { // only the mode changed, or nothing in the end
-		return now.state(), true, nil
+		return p.hold(now), true, nil
 	}
 	// A kill between creating a file and filling it leaves it empty.
 	if now.state().matches(before) || before.kind == Absent && now.Kind == File && len(now.Data) == 0 {

@@ -318,3 +318,16 @@ func (r reviewing) lastRequest() scripted.Request {
 	requests := r.Model.Requests()
 	return requests[len(requests)-1]
 }
+
+func TestARollbackRestoresTheModeBeneathAnUnsavedBuffer(t *testing.T) {
+	t.Parallel()
+	r := startReviewing(t, acptest.Buffers(), acptest.NoSaveOnWrite())
+	r.Chmod("a.txt", 0o600)
+	r.session.Prompt("Open it up", scripted.Run("chmod 755 a.txt"), finished)
+	r.SetBuffer("a.txt", "typing\n")
+	r.session.Prompt("/rollback 1")
+	r.WantBuffer("a.txt", "typing\n")
+	if info, err := os.Stat(r.Path("a.txt")); err != nil || info.Mode() != 0o600 {
+		t.Errorf("the file is %v (%v)", info.Mode(), err)
+	}
+}
