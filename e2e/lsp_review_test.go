@@ -118,3 +118,15 @@ func TestLSPDiscardedEditLeavesNothingPending(t *testing.T) {
 	e.AwaitMessage("Restored 0 files")
 	e.WantFile("a.txt", lspFile)
 }
+
+func TestLSPRollsBackLineEndingsOnDisk(t *testing.T) {
+	e := startLSP(t, lsptest.Options{})
+	e.Choose("Allow")
+	lspDo(e, scripted.Run(`printf 'one\r\n' > a.txt`))
+	e.AwaitMessage("All done.")
+	e.AwaitBuffer("a.txt", "one\n")
+	e.Act("a.txt", "", "Undo the last turn")
+	e.AwaitMessage("Restored 1 file")
+	e.WantFile("a.txt", lspFile)
+	e.AwaitBuffer("a.txt", lspFile)
+}

@@ -77,16 +77,22 @@ func BenchmarkLSPRequests(b *testing.B) {
 func BenchmarkLSPInitialize(b *testing.B) {
 	const hello = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":1,"capabilities":{}}}`
 	w := acptest.NewWorld(b)
-	for name, message := range map[string]string{"": hello + "\n", "lsp": fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(hello), hello)} {
-		b.Run(cmp.Or(name, "acp"), func(b *testing.B) {
-			lspMedian(b, func() {
-				server := exec.Command(acptest.Binary(b), strings.Fields(name)...)
-				server.Env, server.Stdin = w.Environ(), strings.NewReader(message)
-				if output, err := server.Output(); !strings.Contains(string(output), "hermes-acp-go") {
-					b.Fatal(string(output), err)
-				}
-			})
-		})
+	messages := map[string]string{"": hello + "\n", "lsp": fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(hello), hello)}
+	times := map[string][]time.Duration{}
+	for b.Loop() {
+		for name, message := range messages {
+			server := exec.Command(acptest.Binary(b), strings.Fields(name)...)
+			server.Env, server.Stdin = w.Environ(), strings.NewReader(message)
+			start := time.Now()
+			if output, err := server.Output(); !strings.Contains(string(output), "hermes-acp-go") {
+				b.Fatal(string(output), err)
+			}
+			times[name] = append(times[name], time.Since(start))
+		}
+	}
+	for name, list := range times {
+		slices.Sort(list)
+		b.ReportMetric(list[len(list)/2].Seconds()*1000, cmp.Or(name, "acp")+"-median-ms")
 	}
 }
 

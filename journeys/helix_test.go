@@ -16,7 +16,10 @@ import (
 type helix struct{ *lspTerminal }
 
 func startHelix(t *testing.T, config string, servers ...string) helix {
-	w := acptest.NewWorld(t, acptest.Files{"a.lua": brokenLua, ".luarc.json": "{}"})
+	w := acptest.NewWorld(t, acptest.Files{"a.lua": brokenLua})
+	if len(servers) > 0 {
+		w.Write(".luarc.json", "{}") // The Lua server says nothing without a root marker.
+	}
 	dir := filepath.Join(w.UserHome, ".config", "helix")
 	w.Write(filepath.Join(dir, "config.toml"), config)
 	w.Write(filepath.Join(dir, "languages.toml"), fmt.Sprintf(`
@@ -77,6 +80,8 @@ func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	acptest.Contains(t, h.LastResult().Field("output"), "'uno'", "-- mine")
 
 	h.press("5", "G", "Space", "k")
+	h.see("[1/2]")
+	h.press("M-n")
 	h.see("-print(greet('one'))", "Fix this problem")
 	h.press("Escape")
 	h.act("Hermes: Reject this change")
@@ -84,7 +89,6 @@ func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	h.command("w")
 	h.awaitDisk("a.lua", replaced(brokenLua, "nmae .. ", "", "two", "dos")+"-- mine\n")
 
-	h.press("8", "G")
 	h.act("Hermes: Choose a checkpoint")
 	h.see("before which turn")
 	h.act("Hermes: 1. ")

@@ -109,3 +109,29 @@ func TestPlainNeovimStreamsAChatWhileTheUserTypes(t *testing.T) {
 	n.typeText("question")
 	n.see("First 🙂 second", "third.", "My next question")
 }
+
+func TestPlainNeovimEditsFilesOfEveryShape(t *testing.T) {
+	n := startPlainNeovim(t, "")
+	for i, file := range []struct{ before, written, saved string }{
+		{"🙂 a\r\nb\r\n", "🙂 A\nb\nc\n", "🙂 A\r\nb\r\nc\r\n"},
+		{"a\nno last break", "a\nno last break\nc\n", "a\nno last break\nc\n"},
+		{"", "a\nb\n", "a\nb\n"},
+		{"a\nb\nc\n", "a\n", "a\n"},
+		{"\ufeffé\n", "first\né\n", "\ufefffirst\né\n"},
+	} {
+		name := fmt.Sprint("file", i, ".txt")
+		n.Write(name, file.before)
+		n.Write("do.lua", "-- hermes: edit\n")
+		n.command("edit " + name)
+		n.see(name)
+		n.command("edit do.lua")
+		n.Model.Script(scripted.Read(name), scripted.Write(name, file.written), scripted.Say("Edited ", name))
+		n.act("gra", "Do this")
+		n.see("Reject")
+		n.pick("Allow")
+		n.see("Edited " + name)
+		n.WantFile(name, file.before)
+		n.command("wall")
+		n.awaitDisk(name, file.saved)
+	}
+}

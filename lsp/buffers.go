@@ -41,15 +41,16 @@ func (b *buffers) UnsavedPaths(context.Context) (paths []string, known bool) {
 	return paths, true
 }
 
-func (b *buffers) find(path string) (doc *document) {
+// findDocument returns nil for a file that is not open.
+func (s *server) findDocument(path string) (doc *document) {
 	path = fspath.Resolve(path)
-	b.server.locked(func() { doc = b.server.documents[path] })
+	s.locked(func() { doc = s.documents[path] })
 	return doc
 }
 
 // ReadBuffer implements [workspace.Buffers].
 func (b *buffers) ReadBuffer(ctx context.Context, path string) (string, error) {
-	doc := b.find(path)
+	doc := b.server.findDocument(path)
 	if doc == nil {
 		return "", errors.ErrUnsupported
 	}
@@ -89,7 +90,7 @@ func (s *server) currentText(ctx context.Context, doc *document) (content string
 
 // WriteBuffer implements [workspace.Buffers].
 func (b *buffers) WriteBuffer(ctx context.Context, path, content string) error {
-	doc := b.find(path)
+	doc := b.server.findDocument(path)
 	if doc == nil {
 		return workspace.ErrChanged
 	}

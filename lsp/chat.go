@@ -109,8 +109,8 @@ func (c *chat) flush(ctx context.Context, toDisk bool) (err error) {
 	c.mu.Lock()
 	c.scheduled = false
 	c.mu.Unlock()
-	var doc *document
-	if c.server.locked(func() { doc = c.server.documents[c.path] }); !c.server.client.versionedEdits {
+	doc := c.server.findDocument(c.path)
+	if !c.server.client.versionedEdits {
 		doc = nil
 	}
 	if doc == nil && !toDisk {

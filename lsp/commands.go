@@ -42,7 +42,7 @@ const (
 func commands() map[string]func(*server, target) error {
 	return map[string]func(*server, target) error{
 		commandAnswer: (*server).answer,
-		commandStop:   func(s *server, _ target) error { s.stopJobs(); return nil },
+		commandStop:   (*server).stop,
 
 		commandFix: (*server).fix, commandDo: (*server).do,
 		commandExplain: (*server).explain, commandDocument: (*server).writeDocs, commandTest: (*server).writeTests,

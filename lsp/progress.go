@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 
 	"go.lsp.dev/protocol"
 )
@@ -49,6 +50,14 @@ func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) {
 	if token, ok := params.Token.(protocol.String); ok && s.jobs[string(token)] != nil {
 		s.jobs[string(token)]()
 	}
+}
+
+func (s *server) stop(target) error {
+	if len(s.jobs) == 0 {
+		return errors.New("No turn is running.")
+	}
+	s.stopJobs()
+	return nil
 }
 
 func (s *server) stopJobs() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -112,14 +113,9 @@ func (s *server) refreshReview(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	changed := false
 	for _, doc := range docs {
 		_ = s.catchUp(ctx, doc) // If it cannot be edited just now, the next read tries again.
-		moved, failure := s.refreshDocument(ctx, review, doc)
-		changed, err = changed || moved, errors.Join(err, failure)
-	}
-	if changed && s.client.lensRefresh {
-		go s.call(ctx, protocol.MethodWorkspaceCodeLensRefresh, nil, nil) //nolint:errcheck // Its lenses only stay as they are.
+		err = errors.Join(err, s.refreshDocument(ctx, review, doc))
 	}
 	if everything {
 		err = errors.Join(err, s.refreshFiles(ctx, review))
@@ -137,18 +133,17 @@ func (s *server) freeMemorySoon() {
 	s.review.settled.Reset(settleTime)
 }
 
-// refreshDocument reports whether the document has or had hunks.
-func (s *server) refreshDocument(ctx context.Context, review *agentcore.Review, doc *document) (bool, error) {
+func (s *server) refreshDocument(ctx context.Context, review *agentcore.Review, doc *document) error {
 	var content string
 	var version int32
 	var followed bool
 	if s.locked(func() { content, version, followed = doc.lines.String(), doc.version, doc.lines != nil }); !followed {
 		s.locked(func() { s.publish(doc) })
-		return false, nil
+		return nil
 	}
 	pending, err := review.File(ctx, doc.path, &content)
 	if err != nil {
-		return false, err
+		return err
 	}
 	pending.Base, pending.Text = "", ""
 	for _, hunk := range pending.Hunks {
@@ -160,15 +155,18 @@ func (s *server) refreshDocument(ctx context.Context, review *agentcore.Review, 
 	defer s.mu.Unlock()
 	doc.reviewed = doc.reviewed || len(pending.Hunks) > 0
 	if s.documents[doc.path] != doc || !doc.reviewed {
-		return false, nil
+		return nil
 	}
 	if doc.version != version {
 		s.reviewDocument(doc)
-		return false, nil
+		return nil
+	}
+	if s.client.lensRefresh && !reflect.DeepEqual(doc.lenses, lenses) {
+		go s.call(ctx, protocol.MethodWorkspaceCodeLensRefresh, nil, nil) //nolint:errcheck // Its lenses only stay as they are.
 	}
 	doc.pending, doc.lenses = pending, lenses
 	s.publish(doc)
-	return true, nil
+	return nil
 }
 
 // detach copies lines, so that they do not keep their whole text in memory.
@@ -249,7 +247,11 @@ func (s *server) settle(t target, selection checkpoints.Selection, reject bool) 
 		if err != nil {
 			return err
 		}
-		return s.tellSettled(verb, settled)
+		// At once, or the next menu would still offer what has just been settled.
+		if doc := s.findDocument(selection.Path); doc != nil {
+			err = s.refreshDocument(ctx, review, doc)
+		}
+		return errors.Join(s.tellSettled(verb, settled), err)
 	})
 	return nil
 }
