@@ -103,4 +103,6 @@ func editOverACP(w *acptest.World) {
 	session.Prompt("Say it in Spanish", editTwice(), scripted.Say("Hecho."))
 }
 
-func replaced(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
+func replaced(text string, pairs ...string) string {
+	return strings.NewReplacer(pairs...).Replace(text)
+}

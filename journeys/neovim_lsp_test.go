@@ -115,6 +115,7 @@ func TestPlainNeovimEditsFilesOfEveryShape(t *testing.T) {
 	for i, file := range []struct{ before, written, saved string }{
 		{"🙂 a\r\nb\r\n", "🙂 A\nb\nc\n", "🙂 A\r\nb\r\nc\r\n"},
 		{"a\nno last break", "a\nno last break\nc\n", "a\nno last break\nc\n"},
+		{"a\n", "a\nb", "a\nb\n"},
 		{"", "a\nb\n", "a\nb\n"},
 		{"a\nb\nc\n", "a\n", "a\n"},
 		{"\ufeffé\n", "first\né\n", "\ufefffirst\né\n"},

@@ -59,10 +59,10 @@ type place struct {
 
 func (d *document) name() string { return filepath.Base(d.path) }
 
-func (d *document) setText(content string) {
+func (d *document) setText(content string, c *client) {
 	d.lines, d.size, d.pending, d.lenses = nil, len(content), checkpoints.PendingFile{}, nil
 	if d.size <= workspace.MaxFileBytes && !isAmbiguous(content) {
-		d.lines = splitText(content)
+		d.lines = c.view(splitText(content))
 	}
 }
 
@@ -80,7 +80,7 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 		return // It is not a file, so the agent cannot reach it.
 	}
 	doc := &document{uri: item.URI, path: fspath.Resolve(path), version: item.Version}
-	doc.setText(strings.Clone(item.Text)) // Or it would keep the whole message alive.
+	doc.setText(strings.Clone(item.Text), s.client) // Or it would keep the whole message alive.
 	doc.chatID = s.chatID(doc.path)
 	if onDisk, ok := readDisk(doc.path); ok {
 		doc.saved = fingerprintOf(onDisk)
@@ -120,7 +120,7 @@ func (s *server) didChange(params *changeParams) {
 	doc.version, doc.typed = params.TextDocument.Version, true
 	for _, change := range params.ContentChanges {
 		if change.Range == nil {
-			doc.setText(change.Text)
+			doc.setText(change.Text, s.client)
 		} else {
 			s.changeRange(doc, *change.Range, change.Text)
 		}
@@ -141,7 +141,7 @@ func (s *server) changeRange(doc *document, r protocol.Range, with string) {
 		return
 	}
 	before := len(doc.lines)
-	doc.lines = doc.lines.replace(r, with, s.client.encoding)
+	doc.lines = s.client.view(doc.lines.replace(r, with, s.client.encoding))
 	shift := func(line *int) {
 		if start, end := int(r.Start.Line), int(r.End.Line); *line > end || *line == end && r.End.Character == 0 {
 			*line = max(start, *line+len(doc.lines)-before)
@@ -174,7 +174,7 @@ func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
 	}
 	if onDisk, ok := readDisk(doc.path); ok {
 		if doc.saved = fingerprintOf(onDisk); doc.lines == nil {
-			doc.setText(onDisk)
+			doc.setText(onDisk, s.client)
 		}
 	}
 	// Helix saves in the background, so an edit may have come since.

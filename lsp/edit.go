@@ -64,7 +64,7 @@ func (s *server) edit(ctx context.Context, doc *document, change func(string) (s
 	if err != nil {
 		return err
 	}
-	after := splitText(wanted)
+	after := s.client.view(splitText(wanted))
 	edits := before.editsTo(after, s.client.encoding)
 	if len(edits) == 0 {
 		return nil

@@ -24,6 +24,8 @@ type client struct {
 	progress, showDocument, folderEvents bool
 	// checksFromVersion1 is for Neovim, which applies any edit that names version 0.
 	checksFromVersion1 bool
+	// endsEveryLine is for Neovim too, whose positions count a last line break that its text may lack.
+	endsEveryLine bool
 	// lacksDialogs is learnt from the first refusal: no capability tells of it.
 	lacksDialogs atomic.Bool
 }
@@ -45,7 +47,17 @@ func newClient(params *protocol.InitializeParams) *client {
 		showDocument:       orZero(window.ShowDocument).Support || name == "helix",
 		folderEvents:       orZero(workspace.WorkspaceFolders),
 		checksFromVersion1: name == "neovim",
+		endsEveryLine:      name == "neovim",
 	}
+}
+
+// view returns a text as the editor's positions count it.
+func (c *client) view(t text) text {
+	if last := len(t) - 1; c.endsEveryLine && t != nil && (last == 0 || t[last] != "") {
+		t[last] += withBreaksOf(t[0], "\n")
+		return append(t, "")
+	}
+	return t
 }
 
 func orZero[T any](optional *T) (value T) {

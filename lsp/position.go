@@ -132,6 +132,10 @@ func (t text) span(start, end int, e encoding) protocol.Range {
 
 // editsTo returns small edits that turn the text into another, so that cursors stay put.
 func (t text) editsTo(other text, e encoding) (edits []protocol.TextEdit) {
+	// Neovim misplaces edits that reach past the last line break, so they stay before it.
+	if ending := t.lastBreak(); ending != "" && ending == other.lastBreak() {
+		t, other = t.withoutLastBreak(), other.withoutLastBreak()
+	}
 	for _, change := range linediff.Compare(t, other) {
 		old, replacement := t[change.OldStart:change.OldEnd].String(), other[change.NewStart:change.NewEnd].String()
 		head, tail := sharedEnds(old, replacement)
@@ -142,6 +146,19 @@ func (t text) editsTo(other text, e encoding) (edits []protocol.TextEdit) {
 		})
 	}
 	return edits
+}
+
+// lastBreak returns the line break that the text ends with, or "".
+func (t text) lastBreak() string {
+	if len(t) < 2 || t[len(t)-1] != "" {
+		return ""
+	}
+	line := t[len(t)-2]
+	return line[len(withoutBreak(line)):]
+}
+
+func (t text) withoutLastBreak() text {
+	return append(slices.Clone(t[:len(t)-2]), withoutBreak(t[len(t)-2]))
 }
 
 // advance returns the position after some text that begins at the start of a line.
