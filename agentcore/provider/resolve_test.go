@@ -164,3 +164,20 @@ func TestManualListsEveryDefaultModel(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkPicker measures what opening a session asks of this package, and BenchmarkResolve what each request does.
+func BenchmarkPicker(b *testing.B) {
+	cfg := parse(b, "", vars{"OPENROUTER_API_KEY": "or", "XAI_API_KEY": "x"})
+	for b.Loop() {
+		Choices(cfg, Providers(cfg)...)
+	}
+}
+
+func BenchmarkResolve(b *testing.B) {
+	cfg := parse(b, "", vars{"XAI_API_KEY": "x"})
+	for b.Loop() {
+		if _, err := Resolve(cfg, ""); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
