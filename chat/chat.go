@@ -5,11 +5,16 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 
+	"github.com/charmbracelet/colorprofile"
 	"golang.org/x/term"
 
 	"hermes-acp/agentcore"
+	"hermes-acp/chat/draw"
+	"hermes-acp/chat/skin"
+	"hermes-acp/chat/tui"
 )
 
 // Options are the flags of the chat command.
@@ -24,8 +29,18 @@ var ErrUnfinished = errors.New("the turn did not finish")
 
 // NewConsole returns a console on the process's own output.
 func NewConsole(dir string) *Console {
-	color := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("NO_COLOR") == ""
-	return &Console{Answer: os.Stdout, Activity: os.Stderr, Dir: dir, Color: color}
+	color := isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == ""
+	console := &Console{Answer: os.Stdout, Activity: os.Stderr, Dir: dir, Color: color}
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 && isTerminal(os.Stdout) {
+		theme := draw.NewTheme(skin.Builtins()[0], colorprofile.Detect(os.Stdout, os.Environ()))
+		console.markdown = &draw.Markdown{Theme: theme, Width: width}
+	}
+	return console
+}
+
+// isTerminal reports whether a stream is a terminal that understands escape sequences.
+func isTerminal(stream *os.File) bool {
+	return term.IsTerminal(int(stream.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
 // Run chats in the current folder until the user leaves.
@@ -34,8 +49,14 @@ func Run(ctx context.Context, agent *agentcore.Agent, opts Options) error {
 	if err != nil {
 		return err
 	}
+	opener := func(ctx context.Context, name string, front agentcore.Frontend) (*agentcore.Session, error) {
+		return open(ctx, agent, opts, name, agentcore.Options{Dir: dir, Source: "cli", Frontend: front, Replay: opts.Query == ""})
+	}
+	if opts.Query == "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
+		return tui.Run(ctx, agent, opener, opts.Resume)
+	}
 	console := NewConsole(dir)
-	session, err := open(ctx, agent, opts, agentcore.Options{Dir: dir, Source: "cli", Frontend: console, Replay: opts.Query == ""})
+	session, err := opener(ctx, opts.Resume, console)
 	if err != nil {
 		return err
 	}
@@ -46,7 +67,7 @@ func Run(ctx context.Context, agent *agentcore.Agent, opts Options) error {
 	console.Note("Hermes in " + session.Dir() + ". Ctrl+C stops a turn; /quit leaves.")
 	for {
 		line, err := console.Input.Line(ctx, console.Activity, "\n> ")
-		if line = strings.TrimSpace(line); err != nil || line == "/quit" {
+		if line = strings.TrimSpace(line); err != nil || slices.Contains([]string{"/quit", "/exit", "/q"}, line) {
 			return nil
 		}
 		if line == "" {
@@ -58,11 +79,11 @@ func Run(ctx context.Context, agent *agentcore.Agent, opts Options) error {
 	}
 }
 
-func open(ctx context.Context, agent *agentcore.Agent, opts Options, where agentcore.Options) (session *agentcore.Session, err error) {
-	if opts.Resume == "" {
+func open(ctx context.Context, agent *agentcore.Agent, opts Options, name string, where agentcore.Options) (session *agentcore.Session, err error) {
+	if name == "" {
 		session, err = agent.NewSession(agentcore.NewSessionID(), where)
 	} else {
-		session, err = agent.Resume(ctx, opts.Resume, where)
+		session, err = agent.Resume(ctx, name, where)
 	}
 	if err == nil && opts.Mode != "" {
 		err = session.UseMode(opts.Mode)

@@ -1,4 +1,5 @@
-// Package chat is the front end for a terminal.
+// Package chat is the front end for a terminal: a plain console for scripts and
+// pipes, and package tui for a person at the keyboard.
 package chat
 
 import (
@@ -9,6 +10,7 @@ import (
 
 	"hermes-acp/agentcore"
 	"hermes-acp/agentcore/event"
+	"hermes-acp/chat/draw"
 	"hermes-acp/internal/fspath"
 	"hermes-acp/internal/linediff"
 	"hermes-acp/internal/termtext"
@@ -39,6 +41,8 @@ type Console struct {
 	Input *Input
 
 	mu sync.Mutex
+	// markdown is nil unless the answer goes to a terminal.
+	markdown *draw.Markdown
 	// midLine is true while the answer has not ended its line.
 	midLine bool
 	// introduced holds the calls whose title and diff are already on screen.
@@ -51,8 +55,7 @@ func (c *Console) Show(e event.Event) {
 	defer c.mu.Unlock()
 	switch e := e.(type) {
 	case event.Text:
-		fmt.Fprint(c.Answer, termtext.Safe(string(e)))
-		c.midLine = !strings.HasSuffix(string(e), "\n")
+		c.showText(string(e))
 	case event.UserMessage:
 		c.line(bold, "> "+e.Text)
 	case event.Notice:
@@ -81,7 +84,25 @@ func (c *Console) EndTurn() {
 	c.endAnswerLine()
 }
 
+func (c *Console) showText(text string) {
+	if c.markdown != nil {
+		c.printAnswer(c.markdown.Write(text))
+		return
+	}
+	fmt.Fprint(c.Answer, termtext.Safe(text))
+	c.midLine = !strings.HasSuffix(text, "\n")
+}
+
+func (c *Console) printAnswer(rows []string) {
+	for _, row := range rows {
+		fmt.Fprintln(c.Answer, row)
+	}
+}
+
 func (c *Console) endAnswerLine() {
+	if c.markdown != nil {
+		c.printAnswer(c.markdown.End())
+	}
 	if c.midLine {
 		fmt.Fprintln(c.Answer)
 		c.midLine = false

@@ -1,0 +1,101 @@
+package draw
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"hermes-acp/agentcore/event"
+	"hermes-acp/internal/fspath"
+	"hermes-acp/internal/linediff"
+)
+
+// Cards draws the parts of tool calls.
+type Cards struct {
+	*Theme
+	Width int
+	// Dir is the folder that paths are shown relative to.
+	Dir string
+}
+
+// Heading is a call's title after a painted mark.
+func (c Cards) Heading(mark string, call event.ToolCall) []string {
+	title := strings.TrimSpace(c.ToolEmojis[call.Name] + " " + call.Title)
+	return Wrap(mark+" ", Bold.Line(title), c.Width)
+}
+
+// Effect is all that a call would do beyond what its title says: its command and diffs.
+func (c Cards) Effect(call event.ToolCall) (rows []string) {
+	if !strings.Contains(call.Title, call.Command) {
+		rows = c.body(c.Code.Paint(call.Command))
+	}
+	for _, diff := range call.Diffs {
+		name := fspath.Display(c.Dir, diff.Path)
+		if diff.Deleted {
+			rows = append(rows, c.body(Bold.Line(name+" (deleted)"))...)
+		} else if len(call.Diffs) > 1 || !strings.Contains(call.Title, name) {
+			rows = append(rows, c.body(Bold.Line(name))...)
+		}
+		rows = append(rows, c.diff(diff)...)
+	}
+	return rows
+}
+
+func (c Cards) diff(diff event.Diff) (rows []string) {
+	const headerLines = 2
+	lines := linediff.Lines(linediff.Unified("old", "new", diff.Old, diff.New))
+	styles := map[byte]Style{'+': c.OK, '-': c.Error, '@': Dim, '\\': Dim}
+	for _, line := range lines[min(headerLines, len(lines)):] {
+		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		rows = append(rows, fold(c.gutter()+styles[line[0]].Paint(line[:1]), c.gutter()+" ", styles[line[0]].Paint(line[1:]), c.Width)...)
+	}
+	return rows
+}
+
+// Output is the last rows of what a call printed.
+func (c Cards) Output(call event.ToolCall, limit int) (rows []string) {
+	const longestLine = 2000
+	style := Dim
+	if call.Status == event.Failed && call.Kind != event.KindExecute {
+		style = c.Error
+	}
+	lines := linediff.Lines(strings.TrimRight(call.Output, "\r\n"))
+	for len(lines) > 0 && len(rows) < limit {
+		line := strings.TrimRight(lines[len(lines)-1], "\r\n")
+		line = line[strings.LastIndexByte(line, '\r')+1:] // A progress bar's last state.
+		line = Fit(style.Paint(ansi.Strip(line[:min(len(line), longestLine)])), limit*roomAfter(c.gutter(), c.Width)/2)
+		rows, lines = append(wrap(c.gutter(), c.gutter(), line, c.Width), rows...), lines[:len(lines)-1]
+	}
+	if len(lines) > 0 {
+		rows = append(c.body(Dim.Paint(fmt.Sprintf("… %d more above", len(lines)))), rows...)
+	}
+	return rows
+}
+
+// Shorten keeps the first rows of a card's body, and says how many it left out.
+func (c Cards) Shorten(rows []string, limit int) []string {
+	if len(rows) <= limit+1 {
+		return rows
+	}
+	return append(rows[:limit:limit], c.body(Dim.Paint(fmt.Sprintf("… %d more; /rollback diff 1 has all", len(rows)-limit)))...)
+}
+
+// Plan is the task list.
+func (c Cards) Plan(plan event.Plan) (rows []string) {
+	for _, entry := range plan {
+		mark, style := "○ ", Plain
+		switch entry.Status {
+		case "completed":
+			mark, style = c.OK.Paint("✓ "), Dim
+		case "in_progress":
+			mark, style = c.Accent.Paint("▸ "), Bold
+		}
+		rows = append(rows, Wrap("  "+mark, style.Line(entry.Text), c.Width)...)
+	}
+	return rows
+}
+
+func (c Cards) body(text string) []string { return fold(c.gutter(), c.gutter(), text, c.Width) }
+
+func (c Cards) gutter() string { return Fit(c.Border.Line(c.ToolPrefix), 4) + " " }
