@@ -5,7 +5,7 @@
   spinner:
     waiting_faces: [⠋, ⠙, ⠹, ⠸, ⠼, ⠴, ⠦, ⠧, ⠇, ⠏]
     thinking_verbs: [Working]
-  branding: {agent_name: Hermes, welcome: "/help lists the commands and keys.", goodbye: Goodbye., prompt_symbol: "❯", help_header: In this terminal}
+  branding: {agent_name: Hermes, welcome: "/help lists the commands and keys.", goodbye: Goodbye., prompt_symbol: "❯", help_header: Commands}
   tool_prefix: "│"
 - name: ares
   description: Blood red and old bronze

@@ -93,7 +93,7 @@ func Load(home config.Home, name string) (*Skin, error) {
 		if i := slices.IndexFunc(builtins, func(s *Skin) bool { return s.Name == name }); i >= 0 {
 			return builtins[i], nil
 		}
-		return nil, fmt.Errorf("there is no skin %q. /skin lists them", name)
+		return nil, fmt.Errorf("There is no skin %q. /skin lists them.", name)
 	}
 	custom := builtins[0]
 	custom.Description = ""

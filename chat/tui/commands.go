@@ -39,7 +39,7 @@ func terminalCommands() []command {
 	}
 	return []command{
 		{named("new", "[TITLE]", "Start another session"), []string{"reset"}, false, (*model).newSession},
-		{named("clear", "", "Clear the screen and start another session"), nil, false, func(m *model, args string) { m.outbox, m.block = nil, noBlock; m.clearScreen(); m.newSession(args) }},
+		{named("clear", "", "Clear the screen and start another session"), nil, false, (*model).clear},
 		{named("resume", "[NAME]", "Switch to an earlier session, or list them"), nil, false, (*model).resume},
 		{named("mode", "[NAME]", "Show or set what needs your approval"), nil, true, (*model).setMode},
 		{named("image", "PATH", "Attach an image to the next prompt"), nil, true, (*model).attachFile},
@@ -86,30 +86,46 @@ func (m *model) leave() {
 	if m.busy() {
 		m.interrupt()
 	}
-	if m.leaving = true; m.session != nil {
-		m.note(draw.Dim, m.theme.Branding.Goodbye)
+	if m.leaving = true; m.usage.Used > 0 {
+		// Not wrapped, so that it can be copied.
+		m.print(noteBlock, draw.Dim.Line("To continue: hermes-acp chat -r "+m.session.ID()))
 	}
+	m.note(draw.Dim, m.theme.Branding.Goodbye)
 }
 
 const keyHelp = `
+# Keys
 - **Enter** sends. During a turn it queues the prompt.
 - **Alt+Enter** or **Ctrl+J** starts a new line.
 - **Tab** completes a /command or an @file.
 - **Up** and **Down** go through what you typed before.
-- **Ctrl+C** stops the turn, or clears the input.
+- **Ctrl+C** interrupts the turn, or clears the input.
 - **Ctrl+L** clears the screen, and **Ctrl+D** leaves.
 `
 
-func (m *model) help(args string) {
-	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n", markdown.Escape(m.theme.Branding.HelpHeader))
+// allCommands lists the terminal's commands and the session's, by name.
+func (m *model) allCommands() (all event.Commands) {
 	for _, c := range terminalCommands() {
 		if c.Description != "" {
-			fmt.Fprintf(&text, "- `%s` %s\n", strings.TrimSpace("/"+c.Name+" "+c.Hint), c.Description)
+			all = append(all, c.Command)
 		}
 	}
+	for _, c := range m.commands {
+		if own, _ := findCommand("/" + c.Name); own == nil || own.Description == "" {
+			all = append(all, c)
+		}
+	}
+	slices.SortFunc(all, func(a, b event.Command) int { return strings.Compare(a.Name, b.Name) })
+	return all
+}
+
+func (m *model) help(string) {
+	var text strings.Builder
+	fmt.Fprintf(&text, "# %s\n", markdown.Escape(m.theme.Branding.HelpHeader))
+	for _, c := range m.allCommands() {
+		fmt.Fprintf(&text, "- %s %s\n", markdown.Code(strings.TrimSpace("/"+c.Name+" "+c.Hint)), markdown.Escape(c.Description))
+	}
 	m.say(text.String() + keyHelp)
-	m.sendPrompt(prompt{text: "/help " + args})
 }
 
 func (m *model) steer(args string) {
@@ -126,6 +142,12 @@ func (m *model) reporting(err error) change {
 			m.fail(err)
 		}
 	}
+}
+
+func (m *model) clear(title string) {
+	m.outbox, m.block = nil, noBlock
+	m.clearScreen()
+	m.newSession(title)
 }
 
 func (m *model) newSession(title string) {
@@ -193,7 +215,7 @@ func (m *model) setMode(name string) {
 	if name == "" {
 		m.listChoices(agentcore.ModeSetting, m.settings.Get(agentcore.ModeSetting).Current)
 	} else if err := m.session.Set(agentcore.ModeSetting, name); err != nil {
-		m.note(m.theme.Error, strings.TrimPrefix(err.Error(), agentcore.ErrBadRequest.Error()+": "))
+		m.fail(err)
 	} else {
 		m.note(draw.Dim, "The mode is now "+name+".")
 	}

@@ -59,16 +59,10 @@ func matching(choices []event.Choice, word string) []event.Choice {
 }
 
 func (m *model) commandChoices() (choices []event.Choice) {
-	for _, c := range terminalCommands() {
-		if c.Description != "" {
-			choices = append(choices, event.Choice{Value: "/" + c.Name, Description: c.Description})
-		}
-	}
-	for _, c := range m.commands {
+	for _, c := range m.allCommands() {
 		choices = append(choices, event.Choice{Value: "/" + c.Name, Description: c.Description})
 	}
-	slices.SortStableFunc(choices, func(a, b event.Choice) int { return strings.Compare(a.Value, b.Value) })
-	return slices.CompactFunc(choices, func(a, b event.Choice) bool { return a.Value == b.Value })
+	return choices
 }
 
 // argumentChoices returns a command's first arguments: a setting's values, or the words in its hint.

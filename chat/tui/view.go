@@ -63,7 +63,7 @@ func (m *model) inputRows() (rows []string, x, y int) {
 // activity is what is going on: unfinished text and calls, or a question.
 func (m *model) activity() []string {
 	if a := m.currentAsk(); a != nil {
-		return m.askRows(a)
+		return append([]string{""}, m.askRows(a)...)
 	}
 	rows := m.stream.Preview()
 	for _, call := range m.calls {

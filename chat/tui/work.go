@@ -89,11 +89,7 @@ func (m *model) sendPrompt(p prompt) {
 }
 
 func (m *model) fail(err error) {
-	text := err.Error()
-	if strings.HasPrefix(text, "there ") {
-		text = "T" + text[1:] + "."
-	}
-	m.note(m.theme.Error, text)
+	m.note(m.theme.Error, strings.TrimPrefix(err.Error(), agentcore.ErrBadRequest.Error()+": "))
 }
 
 func (m *model) interrupt() {
