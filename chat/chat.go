@@ -50,7 +50,9 @@ func Run(ctx context.Context, agent *agentcore.Agent, opts Options) error {
 		return err
 	}
 	opener := func(ctx context.Context, name string, front agentcore.Frontend) (*agentcore.Session, error) {
-		return open(ctx, agent, opts, name, agentcore.Options{Dir: dir, Source: "cli", Frontend: front, Replay: opts.Query == ""})
+		flags := opts
+		opts.Model, opts.Mode = "", "" // They are for the first session only.
+		return open(ctx, agent, flags, name, agentcore.Options{Dir: dir, Source: "cli", Frontend: front, Replay: opts.Query == ""})
 	}
 	if opts.Query == "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
 		return tui.Run(ctx, agent, opener, opts.Resume)

@@ -161,6 +161,31 @@ func TestTerminalKeysTypedAheadNeverApprove(t *testing.T) {
 	acptest.Contains(t, w.LastRequest().Last().Text, "yes y1y")
 }
 
+func TestTerminalAnswersTheModelsQuestions(t *testing.T) {
+	t.Parallel()
+	w := acptest.NewWorld(t)
+	p := newChat(t, w, 40)
+	p.enter("go", scripted.Call("clarify", map[string]any{"question": "Which database?", "choices": []string{"SQLite", "Postgres"}}), scripted.Say("Chosen."))
+	p.await("? Which database?", "2 Postgres", "Type a number")
+	p.enter("2")
+	p.finish("Chosen.")
+	acptest.Contains(t, w.LastResult(), "Postgres")
+}
+
+func TestTerminalLeavesNoDebrisWhenResized(t *testing.T) {
+	t.Parallel()
+	p := newChat(t, acptest.NewWorld(t), 80)
+	p.enter("go", scripted.Say(terminalAnswer))
+	p.finish("passes")
+	for _, columns := range []int{40, 100} {
+		p.tmux("resize-window", "-x", strconv.Itoa(columns))
+		p.write("x")
+		p.await("\n" + strings.Repeat("─", columns-1) + "\n❯ x")
+		acptest.Equal(t, "rule cells", strings.Count(p.text(), "─"), 2*(columns-1))
+		acptest.Contains(t, p.text(), "The check passes")
+	}
+}
+
 func TestTerminalInterruptHandsBackQueuedPrompts(t *testing.T) {
 	t.Parallel()
 	p := newChat(t, acptest.NewWorld(t), 80)
@@ -217,13 +242,15 @@ func TestTerminalPrintsLongAnswersOnceAndEscapesAsText(t *testing.T) {
 func TestTerminalSwitchesSessions(t *testing.T) {
 	t.Parallel()
 	w := acptest.NewWorld(t)
-	p := newChat(t, w, 80)
+	p := newChat(t, w, 80, "--mode", "dont_ask")
+	p.enter("/mode plan")
 	p.enter("about apples", scripted.Say("Apples noted."))
 	p.enter("/title fruit")
 	p.enter("/new")
 	p.enter("about cars", scripted.Say("Cars noted."))
 	p.finish("Cars noted.")
 	acptest.Lacks(t, w.LastRequest().Body, "apples")
+	p.await("scripted · plan")
 	p.enter("/resume apples")
 	p.finish("• fruit")
 	p.enter("/resume fruit")

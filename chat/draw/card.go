@@ -45,12 +45,24 @@ func (c Cards) Effect(call event.ToolCall) (rows []string) {
 func (c Cards) diff(diff event.Diff) (rows []string) {
 	const headerLines = 2
 	lines := linediff.Lines(linediff.Unified("old", "new", diff.Old, diff.New))
-	styles := map[byte]Style{'+': c.OK, '-': c.Error, '@': Dim, '\\': Dim}
 	for _, line := range lines[min(headerLines, len(lines)):] {
 		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		rows = append(rows, fold(c.gutter()+styles[line[0]].Paint(line[:1]), c.gutter()+" ", styles[line[0]].Paint(line[1:]), c.Width)...)
+		style := c.diffStyle(line)
+		rows = append(rows, fold(c.gutter()+style.Paint(line[:1]), c.gutter()+" ", style.Paint(line[1:]), c.Width)...)
 	}
 	return rows
+}
+
+func (t *Theme) diffStyle(line string) Style {
+	switch line[:min(1, len(line))] {
+	case "+":
+		return t.OK
+	case "-":
+		return t.Error
+	case "@", `\`:
+		return Dim
+	}
+	return Plain
 }
 
 // Output is the last rows of what a call printed.
@@ -78,7 +90,7 @@ func (c Cards) Shorten(rows []string, limit int) []string {
 	if len(rows) <= limit+1 {
 		return rows
 	}
-	return append(rows[:limit:limit], c.body(Dim.Paint(fmt.Sprintf("… %d more; /rollback diff 1 has all", len(rows)-limit)))...)
+	return append(rows[:limit:limit], c.body(Dim.Paint(fmt.Sprintf("… %d more", len(rows)-limit)))...)
 }
 
 // Plan is the task list.

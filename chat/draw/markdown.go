@@ -1,8 +1,6 @@
 package draw
 
-import (
-	"strings"
-)
+import "strings"
 
 // Markdown draws a stream line by line, since a row in the scrollback cannot
 // be changed. Only a table is held back, until its widths are known.
@@ -16,6 +14,7 @@ type Markdown struct {
 	// fence opened the code block that the stream is in, at fenceIndent.
 	fence       string
 	fenceIndent int
+	isDiff      bool
 	table       []string
 	// begun is true after the first row, and gap while a blank one is owed.
 	begun, gap bool
@@ -60,7 +59,7 @@ func (m *Markdown) line(line string) []string {
 			m.fence = ""
 			return nil
 		}
-		return m.spaced(fold("  ", "  ", (m.Base + m.Theme.Code).Paint(line[min(indent, m.fenceIndent):]), m.Width))
+		return m.code(line[min(indent, m.fenceIndent):])
 	}
 	if strings.HasPrefix(text, "|") {
 		m.table = append(m.table, text)
@@ -71,11 +70,22 @@ func (m *Markdown) line(line string) []string {
 	case text == "":
 		m.gap = m.begun
 	case len(fence) >= 3 && !strings.Contains(text[len(fence):], "`"):
-		m.fence, m.fenceIndent = fence, indent
+		m.fence, m.fenceIndent, m.isDiff = fence, indent, text[len(fence):] == "diff"
 	default:
 		rows = append(rows, m.spaced(m.block(strings.Repeat(" ", min(indent, m.Width/3)), text))...)
 	}
 	return rows
+}
+
+// InCode reports whether the stream is in a code block.
+func (m *Markdown) InCode() bool { return m.fence != "" }
+
+func (m *Markdown) code(line string) []string {
+	style := m.Theme.Code
+	if m.isDiff {
+		style = m.Theme.diffStyle(line)
+	}
+	return m.spaced(fold("  ", "  ", (m.Base + style).Paint(line), m.Width))
 }
 
 func (m *Markdown) spaced(rows []string) []string {

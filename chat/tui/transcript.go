@@ -28,6 +28,8 @@ const (
 	noteBlock
 )
 
+func (b block) isAside() bool { return b == promptBlock || b == noteBlock }
+
 // transcript is the conversation on its way to the scrollback.
 type transcript struct {
 	outbox   []string
@@ -74,7 +76,10 @@ func (m *model) begin(kind block) {
 	if kind == m.block {
 		return
 	}
-	m.outbox = append(m.outbox, m.stream.End()...)
+	// A code block goes on after an aside, or its closing fence would open another.
+	if resumes := kind.isAside() || m.block.isAside() && kind == answerBlock; !resumes || !m.stream.InCode() {
+		m.outbox = append(m.outbox, m.stream.End()...)
+	}
 	if m.block != noBlock {
 		m.outbox = append(m.outbox, "")
 	}

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -118,10 +120,8 @@ func (m *model) switchSession(name string) {
 		if err != nil {
 			return func(m *model) { m.failToOpen(name, err) }
 		}
-		if previous != nil && previous.ID() != session.ID() {
-			previous.Close()
-		}
-		settings, setupErr := session.Settings(), m.agent.CheckSetup()
+		setupErr := cmp.Or(m.agent.CheckSetup(), handOver(previous, session, name == ""))
+		settings := session.Settings()
 		return func(m *model) {
 			m.session, m.front, m.settings, m.usage = session, front, settings, event.Usage{}
 			m.greet(previous == nil, name != "")
@@ -136,15 +136,36 @@ func (m *model) switchSession(name string) {
 	})
 }
 
+// handOver closes a session. Its mode holds in the same folder, and its model in a new session.
+func handOver(previous, next *agentcore.Session, isNew bool) (err error) {
+	if previous == nil {
+		return nil
+	}
+	settings := previous.Settings()
+	if previous.Dir() == next.Dir() {
+		err = next.UseMode(settings.Get(agentcore.ModeSetting).Current)
+	}
+	if model := settings.Get(agentcore.ModelSetting).Current; isNew && model != "" {
+		err = cmp.Or(err, next.Set(agentcore.ModelSetting, model))
+	}
+	if previous.ID() != next.ID() { // Loading a session has closed its double.
+		previous.Close()
+	}
+	return err
+}
+
 func (m *model) failToOpen(name string, err error) {
 	if m.session == nil {
 		m.err, m.leaving = err, true
 		return
 	}
 	m.unqueue()
-	if m.fail(err); name != "" {
-		m.listSessions(name)
+	if !errors.Is(err, agentcore.ErrNoSession) {
+		m.fail(err)
+		return
 	}
+	m.note(m.theme.Error, "No session has that title or id.")
+	m.listSessions(name)
 }
 
 func (m *model) greet(first, resumed bool) {
