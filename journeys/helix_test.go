@@ -65,7 +65,7 @@ const helixConfig = "[editor]\ntrue-color = true\n"
 
 func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	h := startHelix(t, helixConfig, "lua")
-	h.Model.Script(scripted.Replace("a.lua", "nmae .. ", ""), editTwice(), scripted.Run("cat a.lua"), scripted.Say("Fixed the typo."))
+	h.Model.Script(scripted.Replace("a.lua", "oops .. ", ""), editTwice(), scripted.Run("cat a.lua"), scripted.Say("Fixed the fault."))
 	h.press("g", "e", "o")
 	h.typeText("-- mine")
 	h.press("Escape", "2", "G", "f", "m", `\;`)
@@ -87,14 +87,14 @@ func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	h.act("Hermes: Reject this change")
 	h.see("Rejected 1 change", "'one'", "'dos'")
 	h.command("w")
-	h.awaitDisk("a.lua", replaced(brokenLua, "nmae .. ", "", "two", "dos")+"-- mine\n")
+	h.awaitDisk("a.lua", replaced(brokenLua, "oops .. ", "", "two", "dos")+"-- mine\n")
 
 	h.act("Hermes: Choose a checkpoint")
 	h.see("before which turn")
 	h.act("Hermes: 1. ")
 	h.see("Back to before")
 	h.act("Hermes: Roll back files and chat")
-	h.see("Restored 1 file", "nmae")
+	h.see("Restored 1 file", "oops")
 	h.command("w")
 	h.awaitDisk("a.lua", brokenLua+"-- mine\n")
 	h.press("u")

@@ -14,7 +14,7 @@ import (
 )
 
 // brokenLua has one fault that lua-language-server reports, on line 2.
-const brokenLua = "local function greet(name)\n  return '👋 ' .. nmae .. name\nend\n\nprint(greet('one'))\n\nprint(greet('two'))\n"
+const brokenLua = "local function greet(name)\n  return '👋 ' .. oops .. name\nend\n\nprint(greet('one'))\n\nprint(greet('two'))\n"
 
 // editTwice changes two lines of brokenLua that are apart, as two hunks.
 func editTwice() scripted.Step {

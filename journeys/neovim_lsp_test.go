@@ -61,7 +61,7 @@ func (n plainNeovim) act(keys, title string) {
 
 func TestPlainNeovimFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	n := startPlainNeovim(t, "vim.lsp.enable('lua')")
-	n.Model.Script(scripted.Replace("a.lua", "nmae .. ", ""), editTwice(), scripted.Run("cat a.lua"), scripted.Say("Fixed the typo."))
+	n.Model.Script(scripted.Replace("a.lua", "oops .. ", ""), editTwice(), scripted.Run("cat a.lua"), scripted.Say("Fixed the fault."))
 	n.typeText("Go-- mine")
 	n.press("Escape")
 	n.see("Undefined global")
@@ -72,13 +72,13 @@ func TestPlainNeovimFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	n.see("Save a.lua", "'uno'", "'dos'", "Accept")
 	n.WantFile("a.lua", brokenLua)
 	n.command("w")
-	n.see("Hermes: Fixed the typo.")
+	n.see("Hermes: Fixed the fault.")
 	acptest.Contains(t, n.LastResult().Field("output"), "'uno'", "-- mine")
 
 	n.act("5Ggra", "Reject this change")
 	n.see("Rejected 1 change", "'one'", "'dos'")
 	n.act("gra", "Undo the last turn")
-	n.see("Restored 1 file", "nmae")
+	n.see("Restored 1 file", "oops")
 	n.command("w")
 	n.awaitDisk("a.lua", brokenLua+"-- mine\n")
 }

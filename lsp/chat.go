@@ -46,11 +46,9 @@ type chat struct {
 	scheduled bool
 }
 
-func (s *server) chatsDir() string { return filepath.Join(s.agent.Home().Private(), "chats") }
-
 // chatID returns the session whose chat file is at path, or "".
 func (s *server) chatID(path string) string {
-	if id, ok := strings.CutSuffix(filepath.Base(path), ".md"); ok && filepath.Dir(path) == fspath.Resolve(s.chatsDir()) {
+	if id, ok := strings.CutSuffix(filepath.Base(path), ".md"); ok && filepath.Dir(path) == fspath.Resolve(s.agent.ChatsDir()) {
 		return id
 	}
 	return ""
@@ -67,7 +65,7 @@ func chatFolder(doc *document) string {
 }
 
 func (s *server) newChatFile(id, folder string) *chat {
-	return &chat{server: s, path: filepath.Join(fspath.Resolve(s.chatsDir()), id+".md"), folder: folder}
+	return &chat{server: s, path: filepath.Join(fspath.Resolve(s.agent.ChatsDir()), id+".md"), folder: folder}
 }
 
 // splitChat returns what is above and below the marker, with LF endings.
