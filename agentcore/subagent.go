@@ -65,8 +65,8 @@ func (d *delegation) hides(cfg *config.Config, tool tools.Tool) bool {
 	if tool.Name == delegate.Name {
 		return d.task.Role != "orchestrator" || d.depth >= subagentDepth.Get(cfg)
 	}
-	// What the user has taken from the session, its subagents lack too.
-	return slices.Contains(withheldFromSubagents, tool.Toolset) || d.parent.tools.find(tool.Name) == nil
+	// What the user has taken from the session, its subagents lack too. The process tool comes with a first process.
+	return slices.Contains(withheldFromSubagents, tool.Toolset) || tool.Name != "process" && d.parent.tools.find(tool.Name) == nil
 }
 
 // runSubagent does a task in a session of its own, under this turn's permissions and checkpoint.

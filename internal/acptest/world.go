@@ -84,7 +84,7 @@ func (w *World) environ(s settings) []string {
 	// With the model as its proxy, a request for an outside host fails the test instead of leaving.
 	proxy := strings.TrimSuffix(w.Model.URL(), "/v1")
 	env := []string{
-		"HOME=" + w.UserHome, "USERPROFILE=" + w.UserHome, "HERMES_ACP_DISCOVER_MODELS=false", "HERMES_HOME=" + w.Home,
+		"HOME=" + w.UserHome, "USERPROFILE=" + w.UserHome, "HERMES_ACP_DISCOVER_MODELS=false", "HERMES_ACP_BWRAP=none", "HERMES_HOME=" + w.Home,
 		"TMPDIR=" + w.temp, "TMP=" + w.temp, "SHELL=/bin/sh", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0",
 		"HTTP_PROXY=" + proxy, "HTTPS_PROXY=" + proxy, "NO_PROXY=127.0.0.1,localhost",
 	}
