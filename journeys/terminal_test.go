@@ -186,6 +186,21 @@ func TestTerminalLeavesNoDebrisWhenResized(t *testing.T) {
 	}
 }
 
+func TestTerminalShowsAWholeLongDiffAndKeepsCodeAcrossAnAside(t *testing.T) {
+	t.Parallel()
+	p := newChat(t, acptest.NewWorld(t), 40)
+	resume := make(chan struct{})
+	p.enter("go", scripted.Call("write_file", map[string]any{"path": "long.txt", "content": strings.Repeat("row\n", 1000)}),
+		scripted.Step{Text: []string{"```\nfirst\n", "second\n```\n**After** it."}, Pause: resume, PauseAfter: 1})
+	p.choose("y")
+	p.await("  first")
+	p.enter("/mode plan")
+	p.await("now plan")
+	close(resume)
+	p.finish("  second\nAfter it.")
+	acptest.Equal(t, "rows of the diff", strings.Count(p.text(), "│ +row\n"), 1000)
+}
+
 func TestTerminalInterruptHandsBackQueuedPrompts(t *testing.T) {
 	t.Parallel()
 	p := newChat(t, acptest.NewWorld(t), 80)
@@ -235,8 +250,12 @@ func TestTerminalPrintsLongAnswersOnceAndEscapesAsText(t *testing.T) {
 	p.press("C-l")
 	acptest.Await(t, "an empty screen", func() bool {
 		screen := p.tmux("capture-pane", "-p")
-		return !strings.Contains(screen, "End.") && strings.HasPrefix(screen, "\n──")
+		return !strings.Contains(screen, "End.") && strings.HasPrefix(screen, "\n\n──")
 	})
+	p.enter("/clear")
+	p.finish("New session")
+	p.await("scripted · dont_ask")
+	acptest.Lacks(t, p.tmux("capture-pane", "-p"), "/clear")
 }
 
 func TestTerminalSwitchesSessions(t *testing.T) {

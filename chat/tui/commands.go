@@ -145,7 +145,7 @@ func (m *model) reporting(err error) change {
 }
 
 func (m *model) clear(title string) {
-	m.outbox, m.block = nil, noBlock
+	m.block = noBlock
 	m.clearScreen()
 	m.newSession(title)
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"hermes-acp/agentcore/llm"
 	"hermes-acp/internal/textfile"
@@ -119,8 +118,4 @@ func (m *model) remember(text string) {
 	if err := m.history.add(text); err != nil {
 		m.note(m.theme.Warn, "The input history was not saved: "+err.Error())
 	}
-}
-
-func (m *model) clearScreen() {
-	m.effects = append(m.effects, tea.Sequence(tea.Raw(ansi.CursorHomePosition+ansi.EraseEntireScreen), tea.ClearScreen))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"hermes-acp/agentcore/event"
 	"hermes-acp/chat/draw"
@@ -163,6 +164,12 @@ func (m *model) endOutput() {
 	m.calls = nil
 }
 
+// wipe is a row that clears the screen, and so does that in order with the others.
+// The view goes first, since some terminals move a cleared screen to the scrollback.
+const wipe = ansi.EraseScreenBelow + ansi.CursorHomePosition + ansi.EraseScreenBelow
+
+func (m *model) clearScreen() { m.outbox = append(m.outbox, wipe) }
+
 // printDue asks [model.filter] for the next rows. One is under way at a time, which keeps their order.
 type printDue struct{}
 
@@ -180,6 +187,9 @@ func (m *model) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 		return msg
 	}
 	count := min(len(m.outbox), max(1, m.height-m.viewHeight-1))
+	if slices.Contains(m.outbox[:count], wipe) {
+		m.effects = append(m.effects, tea.ClearScreen) // This redraws the view.
+	}
 	// The reset keeps a lone blank row from being dropped.
 	text := "\x1b[m" + strings.Join(m.outbox[:count], "\n")
 	m.outbox, m.printing = m.outbox[count:], false
