@@ -68,7 +68,7 @@ func TestHelixFixesApprovesRejectsAndRollsBack(t *testing.T) {
 	h.Model.Script(scripted.Replace("a.lua", "oops .. ", ""), editTwice(), scripted.Run("cat a.lua"), scripted.Say("Fixed the fault."))
 	h.press("g", "e", "o")
 	h.typeText("-- mine")
-	h.press("Escape", "2", "G", "f", "m", `\;`)
+	h.press("Escape", "2", "G", "f", "p", `\;`)
 	h.act("Fix with Hermes: Undefined global")
 	h.see("see code actions", "+  return '👋 ' .. name")
 	h.act("Hermes: Apply the rest")
