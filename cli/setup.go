@@ -133,7 +133,7 @@ VS Code, with the Hermes extension, in settings.json:
   { "hermes.path": %[1]s }
 
 Neovim, with the Hermes plugin:
-  require("hermes").setup({ cmd = { %[1]s } })
+  require("hermes-acp").setup({ cmd = { %[1]s } })
 
 Helix, in languages.toml; then add "hermes" to a language's language-servers:
   [language-server.hermes]
