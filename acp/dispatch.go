@@ -17,6 +17,7 @@ import (
 // request is one incoming request or notification.
 type request struct {
 	*server
+	id     jsonrpc2.ID
 	ctx    context.Context
 	cancel context.CancelFunc
 	// yield lets the next message be read. It is called for an unordered
@@ -81,7 +82,7 @@ func init() {
 func (s *server) Handle(_ context.Context, _ *jsonrpc2.Conn, message *jsonrpc2.Request) {
 	<-s.ready
 	yielded := make(chan struct{})
-	r := &request{server: s, yield: sync.OnceFunc(func() { close(yielded) })}
+	r := &request{server: s, id: message.ID, yield: sync.OnceFunc(func() { close(yielded) })}
 	r.ctx, r.cancel = context.WithCancel(s.ctx)
 	s.mu.Lock()
 	if s.closed {
@@ -119,6 +120,7 @@ func (r *request) run(message *jsonrpc2.Request) (result any, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			slog.Error("a request crashed", "method", message.Method, "fault", fault, "stack", string(debug.Stack()))
+			debug.PrintStack()
 			err = fmt.Errorf("%s hit a bug in hermes-acp (%v). The log has the details", message.Method, fault)
 		}
 	}()

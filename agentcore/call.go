@@ -82,6 +82,7 @@ func (c *call) attempt(ctx context.Context) (result tools.Result, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			slog.Error("a tool crashed", "tool", c.request.Name, "fault", fault, "stack", string(debug.Stack()))
+			debug.PrintStack()
 			err = fmt.Errorf("The tool crashed (%v). It may have partly run.", fault)
 		}
 	}()
