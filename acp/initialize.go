@@ -58,12 +58,16 @@ func (r *request) initialize(params sdk.InitializeRequest) (sdk.InitializeRespon
 		AuthMethods: append([]sdk.AuthMethod{{Agent: &sdk.AuthMethodAgent{
 			Id: keyAuthMethod, Name: "Use my API key",
 			Description: new("Uses the provider and key in your Hermes settings or environment."),
-		}}}, terminalAuthMethods(params.ClientCapabilities)...),
+		}}}, slices.Concat(terminalAuthMethods(params.ClientCapabilities), portalAuthMethods(params.ClientCapabilities))...),
 	}, err
 }
 
 func (r *request) authenticate(params sdk.AuthenticateRequest) (empty, error) {
-	if params.MethodId != keyAuthMethod && params.MethodId != setupAuthMethod {
+	switch params.MethodId {
+	case keyAuthMethod, setupAuthMethod, portalTerminalMethod:
+	case portalPageMethod:
+		return empty{}, r.signInToPortal()
+	default:
 		return empty{}, fmt.Errorf("%w: there is no authentication method %q", agentcore.ErrBadRequest, params.MethodId)
 	}
 	if err := r.agent.CheckSetup(); err != nil {

@@ -9,8 +9,10 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 
 	"hermes-acp/agentcore/config"
+	"hermes-acp/agentcore/portal"
 	"hermes-acp/agentcore/provider"
 	"hermes-acp/agentcore/setup"
 )
@@ -18,7 +20,7 @@ import (
 // SetupOptions answer the questions in advance. With a provider named, none is asked.
 type SetupOptions struct {
 	setup.Choice
-	KeyFromStdin, NoTest bool
+	KeyFromStdin, NoTest, Portal bool
 }
 
 // SetupModel stores a provider, its key and a model.
@@ -27,9 +29,14 @@ func SetupModel(ctx context.Context, home config.Home, opts SetupOptions) error 
 	if err = errors.Join(err, home.CheckUnmanaged()); err != nil {
 		return err
 	}
+	namesPortal := strings.EqualFold(opts.Provider, portal.Provider)
 	switch {
+	case opts.Portal && (opts.KeyFromStdin || opts.Provider != "" && !namesPortal):
+		return errors.New("--portal signs in to Nous Portal, so it goes with neither --provider nor --key-stdin")
+	case opts.Portal || namesPortal && !opts.KeyFromStdin:
+		opts.Provider, err = portal.Provider, signInToPortal(ctx, cfg)
 	case opts.Provider == "" && !isInteractive():
-		return errors.New("there is no terminal to ask in. Give --provider, and --key-stdin, --model or --base-url as needed")
+		return errors.New("there is no terminal to ask in. Give --portal, or --provider with --key-stdin, --model or --base-url as needed")
 	case opts.Provider == "":
 		return setupByDialogue(ctx, cfg, opts)
 	case opts.KeyFromStdin && isInteractive():
@@ -43,6 +50,17 @@ func SetupModel(ctx context.Context, home config.Home, opts SetupOptions) error 
 		return err
 	}
 	return saveChoice(ctx, home, opts)
+}
+
+func signInToPortal(ctx context.Context, cfg *config.Config) error {
+	err := portal.SignIn(ctx, cfg, func(page portal.Page) {
+		say("Open this page, check that it shows the code %s, and approve:\n  %s", page.Code, page.URL)
+		note("Waiting for your approval. Ctrl+C leaves.")
+	})
+	if err == nil {
+		say("✓ Signed in to Nous Portal.")
+	}
+	return err
 }
 
 func saveChoice(ctx context.Context, home config.Home, opts SetupOptions) error {
@@ -60,7 +78,7 @@ func setupByDialogue(ctx context.Context, cfg *config.Config, opts SetupOptions)
 	if model, err := provider.Resolve(cfg, ""); err == nil {
 		say("The model is now %s. Ctrl+C keeps it.\n", model.ID())
 	}
-	vendors := provider.Vendors()
+	vendors := setup.Vendors()
 	half := (len(vendors) + 1) / 2
 	for i, v := range vendors[:half] {
 		line := fmt.Sprintf("%3d  %-35s", i+1, v.Name)
@@ -82,7 +100,7 @@ func setupByDialogue(ctx context.Context, cfg *config.Config, opts SetupOptions)
 }
 
 func askVendor(ctx context.Context, last string) (provider.VendorInfo, error) {
-	for vendors := provider.Vendors(); ; {
+	for vendors := setup.Vendors(); ; {
 		answer, err := ask(ctx, "Provider, by number or id", cmp.Or(last, vendors[0].ID))
 		if err != nil {
 			return provider.VendorInfo{}, err
@@ -107,6 +125,12 @@ func askChoice(ctx context.Context, cfg *config.Config, c *setup.Choice) error {
 		*c = setup.Choice{}
 	}
 	c.Provider = v.ID
+	if v.ID == portal.Provider {
+		if err = signInToPortal(ctx, cfg); err == nil {
+			c.Model, err = ask(ctx, "Model", cmp.Or(c.Model, v.DefaultModel))
+		}
+		return err
+	}
 	if v.NeedsBaseURL || !v.NeedsKey {
 		if c.BaseURL, err = ask(ctx, "Base URL", cmp.Or(c.BaseURL, v.DefaultBaseURL)); err != nil {
 			return err

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"cmp"
+	"net/http"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -30,10 +31,10 @@ func networkOf(cfg *config.Config, s settings) wire.Network {
 	n.Proxies.HTTPProxy = cmp.Or(variable("HTTP_PROXY"), variable("ALL_PROXY"))
 	n.Proxies.HTTPSProxy = cmp.Or(variable("HTTPS_PROXY"), variable("ALL_PROXY"))
 	n.Proxies.NoProxy = variable("NO_PROXY")
-	n.Unverified, n.CAFile = s.unverified, fromHome(first(s.caFile, cfg.Env("HERMES_CA_BUNDLE")))
+	n.Unverified, n.CAFile = s.unverified, FromHome(first(s.caFile, cfg.Env("HERMES_CA_BUNDLE")))
 	// These are meant for other programs too, so one that leads nowhere is no error.
 	for _, name := range []string{"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"} {
-		if path := fromHome(env(cfg, name)); n.CAFile == "" && path != "" {
+		if path := FromHome(env(cfg, name)); n.CAFile == "" && path != "" {
 			if _, err := os.Stat(path); err == nil {
 				n.CAFile = path
 			}
@@ -42,7 +43,17 @@ func networkOf(cfg *config.Config, s settings) wire.Network {
 	return n
 }
 
-func fromHome(path string) string {
+// Transport returns a transport of its own for a login, with the user's proxies and authorities.
+func Transport(cfg *config.Config, caFile string, unverified bool) (*http.Transport, error) {
+	client, err := networkOf(cfg, settings{caFile: caFile, unverified: unverified}).Client()
+	if err != nil {
+		return nil, err
+	}
+	return client.Transport.(*http.Transport).Clone(), nil
+}
+
+// FromHome expands a leading "~/".
+func FromHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

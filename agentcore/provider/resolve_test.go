@@ -94,7 +94,7 @@ func TestResolveRefuses(t *testing.T) {
 		{"model: {provider: w}\nproviders: {w: {url: 'http://h', key_env: W_KEY}}", spare, "W_KEY", true},
 		{"model: {provider: opnrouter}", spare, `"opnrouter" is not known`, false},
 		{"model: {provider: 'custom:gone', default: m}", spare, "not known", false},
-		{"model: {provider: nous}", spare, "nous cannot be used", false},
+		{"model: {provider: qwen-oauth}", spare, "qwen-oauth cannot be used", false},
 		{"model: {provider: aws}", spare, "bedrock cannot be used", false},
 		{"model: {provider: claude}", spare, "ANTHROPIC_API_KEY", true},
 		{"model: {provider: codex}", spare, "not signed in", true},

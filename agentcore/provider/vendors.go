@@ -96,11 +96,18 @@ func Vendors() []VendorInfo {
 	var all []VendorInfo
 	for _, v := range vendors {
 		if v.kind == hosted || v.kind == selfHosted {
-			variable, _, _ := strings.Cut(v.keyVars, " ")
-			all = append(all, VendorInfo{v.id, v.name, variable, v.defaultModel, v.url, v.kind == hosted, v.url == ""})
+			all = append(all, v.info())
 		}
 	}
 	return all
+}
+
+// Portal describes Nous Portal, which is set up by signing in.
+func Portal() VendorInfo { return vendorNamed("nous").info() }
+
+func (v *vendor) info() VendorInfo {
+	variable, _, _ := strings.Cut(v.keyVars, " ")
+	return VendorInfo{v.id, v.name, variable, v.defaultModel, v.url, v.kind == hosted, v.url == ""}
 }
 
 func findVendor(match func(*vendor) bool) *vendor {

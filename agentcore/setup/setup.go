@@ -28,10 +28,13 @@ const (
 // an empty Model or BaseURL means the provider's default.
 type Choice struct{ Provider, Key, Model, BaseURL string }
 
+// Vendors lists the providers that can be set up, with Nous Portal last.
+func Vendors() []provider.VendorInfo { return append(provider.Vendors(), provider.Portal()) }
+
 // Vendor finds a provider that can be set up.
 func Vendor(id string) (provider.VendorInfo, error) {
 	var ids []string
-	for _, v := range provider.Vendors() {
+	for _, v := range Vendors() {
 		if strings.EqualFold(v.ID, id) {
 			return v, nil
 		}
@@ -103,6 +106,9 @@ func (c Choice) change(current *config.Config) (edit func(*config.Draft) error, 
 		return nil, false, fmt.Errorf("%s has no default model: name one", v.ID)
 	}
 	old, err := provider.Resolve(current, "")
+	if err == nil && v == provider.Portal() && old.Provider == v.ID && strings.TrimSpace(c.Model) == "" {
+		model = old.Name // signing in again is no choice of model
+	}
 	moves = err != nil || old.Provider != v.ID || strings.TrimRight(old.BaseURL, "/") != address
 	set := [][2]string{{"model.provider", v.ID}, {"model.default", model}}
 	var unset []string

@@ -11,7 +11,6 @@ import (
 
 func init() {
 	var opts cli.SetupOptions
-	// Each way of signing in is a case here, chosen by its flag.
 	chooseModel := func(ctx context.Context, home config.Home, _ []string) error { return cli.SetupModel(ctx, home, opts) }
 	cmd := homeCommand("setup", "Choose a model and connect an editor", cobra.NoArgs,
 		func(ctx context.Context, home config.Home, args []string) error {
@@ -26,6 +25,7 @@ func init() {
 			func(context.Context, config.Home, []string) error { return cli.ShowEditors() }),
 	)
 	flags := cmd.PersistentFlags()
+	flags.BoolVar(&opts.Portal, "portal", false, "sign in to Nous Portal in a browser")
 	flags.StringVar(&opts.Provider, "provider", "", "the provider; with this, nothing is asked")
 	flags.StringVar(&opts.Model, "model", "", "the model, if not the provider's default")
 	flags.StringVar(&opts.BaseURL, "base-url", "", "the address of a server of your own")

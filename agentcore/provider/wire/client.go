@@ -32,7 +32,8 @@ type Network struct {
 
 var clients sync.Map // Network to *http.Client
 
-func (n Network) client() (*http.Client, error) {
+// Client returns the client that every endpoint on this network shares.
+func (n Network) Client() (*http.Client, error) {
 	if client, ok := clients.Load(n); ok {
 		return client.(*http.Client), nil
 	}
@@ -78,7 +79,7 @@ func stayAtOrigin(next *http.Request, via []*http.Request) error {
 }
 
 func (e *Endpoint) do(request *http.Request) (*http.Response, error) {
-	client, err := e.Network.client()
+	client, err := e.Network.Client()
 	if err != nil {
 		return nil, e.Fail(Untrusted, "has a certificate file that cannot be used: "+err.Error())
 	}
