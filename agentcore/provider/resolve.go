@@ -44,7 +44,7 @@ func resolve(cfg *config.Config, provider, name string, own settings) (*Model, e
 	configured := configuredProvider(cfg, section)
 	provider = cmp.Or(provider, configured)
 	if provider == "" {
-		return nil, notSetUp("No model is set up. Put an API key such as OPENROUTER_API_KEY in the environment or in %s, "+
+		return nil, notSetUp("No model is set up. Run `hermes-acp setup`, put an API key such as OPENROUTER_API_KEY in the environment or in %s, "+
 			"or set model.base_url and model.default in %s to use a local server.", cfg.Home().EnvFile(), cfg.Home().ConfigFile())
 	}
 	if !sharesSettings(provider, configured) {
