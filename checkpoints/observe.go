@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"hermes-acp/internal/fspath"
 )
 
 // Editor reads and writes files that have unsaved typing. All others are read and written on disk.
@@ -64,9 +66,15 @@ func missingParents(path string, becomesFolder func(string) bool) ([]string, err
 			return parents[:i+1], nil
 		case err != nil:
 			return nil, err
-		case info.Mode()&(fs.ModeDir|fs.ModeIrregular) == 0: // a Windows mount point is irregular, and recorded unresolved
+		case !info.IsDir() && !isMountedVolume(dir, info):
 			return nil, fmt.Errorf("%s is now a link or a file, not a folder; put the folder back first", dir)
 		}
 	}
 	return nil, nil
+}
+
+// isMountedVolume tells a Windows volume that is mounted at dir, and so is part of resolved paths,
+// from a junction, which leads elsewhere. Both are irregular.
+func isMountedVolume(dir string, info fs.FileInfo) bool {
+	return info.Mode()&fs.ModeIrregular != 0 && fspath.Resolve(dir) == dir
 }

@@ -75,7 +75,7 @@ func replace(path string, create func(temp string) error) error {
 	temp := dir + ".hermes-" + rand.Text()[:12] + ".tmp" // not built on the file's name, which may be at the length limit
 	err := create(temp)
 	if err == nil {
-		err = os.Rename(temp, path)
+		err = rename(temp, path)
 	}
 	if err != nil {
 		_ = os.Remove(temp)
@@ -96,10 +96,10 @@ func cause(err error) error {
 }
 
 func fill(file *os.File, replaces string, data []byte, mode fs.FileMode) error {
+	keepOwner(file, replaces) // first: it says who may read the data, and chown clears the setuid bit
 	if _, err := file.Write(data); err != nil {
 		return err
 	}
-	keepOwner(file, replaces) // first, since chown clears the setuid bit
 	if err := file.Chmod(mode & ModeBits); err != nil && !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}

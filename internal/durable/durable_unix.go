@@ -32,3 +32,5 @@ func keepOwner(file *os.File, replaces string) {
 		_ = file.Chown(-1, int(stat.Gid))
 	}
 }
+
+func rename(from, to string) error { return os.Rename(from, to) }

@@ -4,6 +4,7 @@ package fspath
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -14,7 +15,8 @@ const maxLinks = 40
 // filepath.EvalSymlinks it also answers for a file that does not exist yet,
 // and follows a dangling link to the place where a write would land.
 func Resolve(path string) string {
-	if !filepath.IsAbs(path) {
+	// Windows itself tidies every path, dropping ".." and final dots, before it follows any link.
+	if !filepath.IsAbs(path) || runtime.GOOS == "windows" {
 		if abs, err := filepath.Abs(path); err == nil {
 			path = abs
 		}
@@ -26,7 +28,7 @@ func Resolve(path string) string {
 // resolve never cleans a path before following it: "link/.." is the parent of
 // the link's target, not the folder that holds the link.
 func resolve(path string, links *int) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := realPath(path); err == nil {
 		return resolved
 	}
 	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))

@@ -19,7 +19,9 @@ func FromURI(uri string) (string, error) {
 		return "", fmt.Errorf("%q does not name a file: expected file:///path", uri)
 	}
 	path := u.Path
-	if u.Host != "" && u.Host != "localhost" {
+	if filepath.VolumeName(u.Host) != "" {
+		path = u.Host + path // "file://C:/src" on Windows
+	} else if u.Host != "" && u.Host != "localhost" {
 		if runtime.GOOS != "windows" {
 			return "", fmt.Errorf("%q names a file on another machine", uri)
 		}
