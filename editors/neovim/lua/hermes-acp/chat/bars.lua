@@ -1,0 +1,60 @@
+-- The winbar and statuslines of the panel.
+local format = require('hermes-acp.ui.format')
+local keymap = require('hermes-acp.ui.keymap')
+
+local M = {}
+
+local NEARLY_FULL = 80
+
+---@param session hermes.Session
+---@return string
+local function usage(session)
+  local parts, used = {}, session.usage
+  if used and used.size > 0 then
+    local percent = math.ceil(100 * used.used / used.size)
+    table.insert(
+      parts,
+      ('%s%d%%%% of %dk%%*'):format(percent >= NEARLY_FULL and '%#HermesWarning#' or '', percent, used.size / 1000)
+    )
+  end
+  if used and used.cost then
+    table.insert(parts, (used.cost.amount < 0.1 and '$%.3f' or '$%.2f'):format(used.cost.amount))
+  end
+  return table.concat(parts, ' · ')
+end
+
+---@param session hermes.Session
+---@return string
+function M.winbar(session)
+  local names = {}
+  for _, option in ipairs(session.options) do
+    local name = format.literal(require('hermes-acp.options').current_name(option))
+    if option.id == 'model' then
+      table.insert(names, 1, name)
+    elseif option.id == 'mode' or option.category == 'thought_level' and option.currentValue ~= 'default' then
+      table.insert(names, name)
+    end
+  end
+  return (' %%<%s%%= %s '):format(names[1] and table.concat(names, ' · ') or 'Hermes', usage(session))
+end
+
+---@param session hermes.Session
+---@return string
+function M.title(session)
+  local others = #require('hermes-acp.sessions').all - 1
+  return (' %s%%<%%=%s'):format(
+    format.literal(session.title or 'New session'),
+    others > 0 and (' +%d open '):format(others) or ''
+  )
+end
+
+---@return string
+function M.keys()
+  return keymap.statusline({
+    { 'input', 'send_insert', 'send' },
+    { 'input', 'transcript', 'transcript' },
+    { 'panel', 'help', 'keys' },
+  })
+end
+
+return M

@@ -1,0 +1,170 @@
+-- The two windows at the side: the transcript above the input.
+local bars = require('hermes-acp.chat.bars')
+local config = require('hermes-acp.config')
+local scratch = require('hermes-acp.ui.scratch')
+local sessions = require('hermes-acp.sessions')
+
+local M = {}
+
+local MOST_INPUT_LINES = 12
+
+---@type { chat: integer, input: integer }?
+local windows
+
+---@return boolean
+function M.is_open()
+  return windows ~= nil and vim.list_contains(vim.api.nvim_tabpage_list_wins(0), windows.chat)
+end
+
+function M.close()
+  local closing = windows or {}
+  windows = nil
+  for _, win in pairs(closing) do
+    if vim.api.nvim_win_is_valid(win) and not pcall(vim.api.nvim_win_close, win, true) then
+      -- The last window cannot close, so it gives way to an empty one.
+      vim.api.nvim_open_win(vim.api.nvim_create_buf(true, false), true, { split = 'left', win = win })
+      vim.api.nvim_win_close(win, true)
+    end
+  end
+end
+
+---Lets :quit in the last window for files leave, as it would without the panel.
+local function close_if_left_alone()
+  local others = vim.tbl_filter(function(win)
+    return not vim.tbl_contains(windows or {}, win) and vim.api.nvim_win_get_config(win).relative == ''
+  end, vim.api.nvim_tabpage_list_wins(0))
+  if M.is_open() and vim.deep_equal(others, { vim.api.nvim_get_current_win() }) then
+    M.close()
+  end
+end
+
+---@param session hermes.Session
+local function create(session)
+  local width = config.get('width')
+  width = math.floor(width < 1 and vim.o.columns * width or width)
+  local chat =
+    vim.api.nvim_open_win(session.transcript.buf, false, { split = config.get('position'), win = -1, width = width })
+  local opened = { chat = chat, input = vim.api.nvim_open_win(session.input, false, { split = 'below', win = chat }) }
+  windows = opened
+  local group = vim.api.nvim_create_augroup('hermes-acp.panel', {})
+  vim.api.nvim_create_autocmd('WinClosed', {
+    group = group,
+    pattern = { tostring(opened.chat), tostring(opened.input) },
+    callback = vim.schedule_wrap(function()
+      if windows == opened then
+        M.close()
+      end
+    end),
+  })
+  vim.api.nvim_create_autocmd('QuitPre', { group = group, callback = close_if_left_alone })
+  vim.api.nvim_create_autocmd({ 'WinEnter', 'WinResized' }, {
+    group = group,
+    callback = function()
+      if sessions.active and M.is_open() then
+        sessions.active:changed()
+      end
+    end,
+  })
+end
+
+---@param win integer
+---@param buf integer
+---@param options table
+local function fill(win, buf, options)
+  vim.wo[win].winfixbuf = false
+  vim.api.nvim_win_set_buf(win, buf)
+  scratch.dress(win, options)
+end
+
+---Shows a session without moving the cursor.
+---@param session hermes.Session
+function M.show(session)
+  if not (M.is_open() and sessions.active == session) then
+    sessions.active = session
+    if not M.is_open() then
+      M.close()
+      create(session)
+    end
+    assert(windows)
+    fill(windows.chat, session.transcript.buf, { winfixwidth = true, breakindentopt = 'list:-1' })
+    fill(windows.input, session.input, { winfixwidth = true, winfixheight = true, conceallevel = 0, winbar = '' })
+    M.fit_input(session)
+    M.update(session)
+    session.transcript:follow(windows.chat, true)
+    session:changed()
+    require('hermes-acp.review.pending').refresh()
+  end
+  session:run(function()
+    session:open()
+  end)
+end
+
+---@param session hermes.Session
+function M.focus_input(session)
+  M.show(session)
+  vim.api.nvim_set_current_win(assert(windows).input)
+  vim.api.nvim_win_set_cursor(0, { vim.api.nvim_buf_line_count(session.input), 0 })
+  vim.cmd.startinsert({ bang = true })
+end
+
+---@param session hermes.Session
+function M.focus_transcript(session)
+  M.show(session)
+  vim.cmd.stopinsert()
+  vim.api.nvim_set_current_win(assert(windows).chat)
+  if session.questions[1] then
+    session.transcript:follow(windows.chat)
+  end
+end
+
+---Goes to where the user is needed.
+---@param session hermes.Session
+function M.focus(session)
+  local question = session.questions[1]
+  if question and not question.answer then
+    M.focus_transcript(session)
+  else
+    M.focus_input(session)
+  end
+end
+
+---@param session hermes.Session
+---@return boolean
+local function shows(session)
+  return windows ~= nil
+    and sessions.active == session
+    and vim.iter(vim.tbl_values(windows)):all(vim.api.nvim_win_is_valid)
+end
+
+---@param session hermes.Session
+function M.fit_input(session)
+  if windows and shows(session) then
+    local needed = math.min(vim.api.nvim_win_text_height(windows.input, {}).all, MOST_INPUT_LINES)
+    local height = math.max(math.floor(config.get('input_height')), needed)
+    if height ~= vim.api.nvim_win_get_height(windows.input) then
+      vim.api.nvim_win_set_height(windows.input, height)
+    end
+  end
+end
+
+---@param win integer
+---@param option string
+---@param value string
+local function set(win, option, value)
+  if vim.wo[win][option] ~= value then
+    vim.wo[win][0][option] = value
+  end
+end
+
+---Redraws the bars around the windows.
+---@param session hermes.Session
+function M.update(session)
+  if windows and shows(session) then
+    set(windows.chat, 'winbar', bars.winbar(session))
+    set(windows.chat, 'statusline', bars.title(session))
+    set(windows.input, 'statusline', bars.keys())
+    require('hermes-acp.chat.input').decorate(session)
+  end
+end
+
+return M
