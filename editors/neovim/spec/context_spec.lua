@@ -24,7 +24,7 @@ describe('context', function()
   it('sends the unsaved buffer, diagnostics and the quickfix list', function()
     nvim:keys('Aunsaved<Esc>')
     nvim:lua([[
-      vim.diagnostic.set(vim.api.nvim_create_namespace(''), 0, { { lnum = 1, col = 0, message = 'undefined: second' } })
+      vim.diagnostic.set(vim.api.nvim_create_namespace('spec'), 0, { { lnum = 1, col = 0, message = 'undefined: second' } })
       vim.fn.setqflist({ { filename = 'other.go', lnum = 7, col = 2, text = 'test failed' } })
     ]])
     for _, what in ipairs({ 'diagnostics', 'quickfix', 'buffer' }) do

@@ -11,16 +11,16 @@ local task = require('hermes-acp.task')
 ---@field exit fun(result: vim.SystemCompleted)
 
 ---@class hermes.Rpc
----@field private process vim.SystemObj
----@field private handlers hermes.RpcHandlers
----@field private waiting table<integer, fun(problem: hermes.RpcError?, result: any)>
----@field private last_id integer
----@field private chunks string[] output that has not been handled yet
----@field private offset integer how far into the first chunk it has been
----@field private partial string[] the start of an unfinished line
----@field private exited? vim.SystemCompleted
----@field private closed? boolean
----@field private wake fun()
+---@field package process vim.SystemObj
+---@field package handlers hermes.RpcHandlers
+---@field package waiting table<integer, fun(problem: hermes.RpcError?, result: any)>
+---@field package last_id integer
+---@field package chunks string[] output that has not been handled yet
+---@field package offset integer how far into the first chunk it has been
+---@field package partial string[] the start of an unfinished line
+---@field package exited? vim.SystemCompleted
+---@field package closed? boolean
+---@field package wake fun()
 local Rpc = {}
 Rpc.__index = Rpc
 
@@ -54,7 +54,7 @@ function Rpc.spawn(cmd, env, handlers)
   return self
 end
 
----@private
+---@package
 ---@return string?
 function Rpc:next_line()
   while self.chunks[1] do
@@ -72,7 +72,7 @@ function Rpc:next_line()
 end
 
 ---Handles messages for one slice of time, so that a burst never freezes the editor.
----@private
+---@package
 function Rpc:drain()
   local spent = task.slice()
   for line in self.next_line, self do
@@ -90,14 +90,16 @@ function Rpc:drain()
   end
 end
 
----@private
+---@package
 ---@param line string
 function Rpc:receive(line)
   if self.closed then
     return
   end
-  local message = vim.json.decode(line, { luanil = { object = true, array = true } })
-  if message.method then
+  local ok, message = pcall(vim.json.decode, line, { luanil = { object = true, array = true } })
+  if not ok or type(message) ~= 'table' then
+    return self.handlers.stderr(line) -- Such as the usage text of another program.
+  elseif message.method then
     return self.handlers.message(message)
   end
   local done = self.waiting[message.id]
@@ -107,7 +109,7 @@ function Rpc:receive(line)
   end
 end
 
----@private
+---@package
 function Rpc:abandon()
   local waiting = self.waiting
   self.closed, self.waiting = true, {}

@@ -90,7 +90,7 @@ function Session:open()
         resume()
       end
       if not ok then
-        task.fail(problem)
+        error(problem, 0)
       end
     end)
   end

@@ -7,7 +7,7 @@ M.QUIET = {}
 ---The longest that work may hold the main loop before giving way, in nanoseconds.
 local SLICE = 3e6
 
----@param work async fun()
+---@param work async fun(): any
 ---@param report? fun(message: string) shows an error; a notification by default
 function M.run(work, report)
   coroutine.wrap(function()

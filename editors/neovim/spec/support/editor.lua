@@ -110,9 +110,9 @@ end
 
 ---CTRL-C discards keys that are still waiting, so it is sent by itself.
 function Editor:interrupt()
-  self:keys("<Esc>")
+  self:keys('<Esc>')
   self:await_lua([[return vim.fn.mode() == "n"]])
-  self:keys("<C-c>")
+  self:keys('<C-c>')
 end
 
 ---Queues what the user will pick or type in vim.ui.

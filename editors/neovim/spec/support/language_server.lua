@@ -5,7 +5,7 @@ local function serve(client)
     for number, line in ipairs(vim.split(text, '\n')) do
       local at = { line = number - 1, character = 0 }
       local diagnostic =
-        { range = { start = at, ['end'] = at }, severity = 1, message = ('cannot stand "%s"'):format(line) }
+        { range = { start = at, ['end'] = at }, severity = 1, message = ('cannot stand %s'):format(line) }
       diagnostics[#diagnostics + 1] = line:find('^BAD') and diagnostic
     end
     vim.defer_fn(function()

@@ -77,7 +77,8 @@ end
 function M.new(session, params)
   local call = params.toolCall
   local command, changes = vim.tbl_get(call, 'rawInput', 'command'), card.changes(call)
-  local body, choices, question = describe(session, call, command), {}, nil
+  local body, choices = describe(session, call, command), {}
+  local question ---@type hermes.Question
 
   local function pick(option, extra)
     if not vim.list_contains(session.questions, question) then

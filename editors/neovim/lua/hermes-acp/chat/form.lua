@@ -100,7 +100,8 @@ function M.new(session, params)
   for name, schema in vim.spairs(params.requestedSchema.properties or {}) do
     table.insert(fields, new_field(name, schema, params))
   end
-  local index, content, problem, question = 1, vim.empty_dict(), nil, nil
+  local index, content, problem = 1, vim.empty_dict(), nil
+  local question ---@type hermes.Question
 
   local function fill(value)
     if fields[index] then

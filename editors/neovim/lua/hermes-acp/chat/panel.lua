@@ -113,7 +113,7 @@ function M.focus_transcript(session)
   vim.cmd.stopinsert()
   vim.api.nvim_set_current_win(assert(windows).chat)
   if session.questions[1] then
-    session.transcript:follow(windows.chat)
+    session.transcript:follow(vim.api.nvim_get_current_win())
   end
 end
 

@@ -186,7 +186,7 @@ function Transcript:follow(win, refill)
   end)
 end
 
----@private
+---@package
 function Transcript:draw()
   if not vim.api.nvim_buf_is_loaded(self.buf) then
     return
