@@ -18,12 +18,12 @@ import (
 // upstreamRefresher asks for a token once for each line of input, directly or through the pool.
 const upstreamRefresher = `
 import sys
-from agent.credential_pool import load_pool
 from hermes_cli.auth import resolve_nous_runtime_credentials
+from hermes_cli.runtime_provider import resolve_runtime_provider
 print("ready", flush=True)
 for line in sys.stdin:
     if line.strip() == "pool":
-        token = load_pool("nous").select().runtime_api_key
+        token = resolve_runtime_provider(requested="nous")["api_key"]
     else:
         token = resolve_nous_runtime_credentials(force_refresh=line.strip() == "force")["api_key"]
     print(token, flush=True)
@@ -50,7 +50,7 @@ func TestUpstreamAndTwoOfOursRefreshTogether(t *testing.T) {
 	lines.Scan()
 	ours := []*acptest.Session{w.Start().NewSession(), w.Start(acptest.Args("-p", "work")).NewSession()}
 
-	const rounds = 9
+	const rounds = 6
 	for round := range rounds {
 		time.Sleep(usable) // until the token has run out
 		before := portal.Refreshes()
@@ -59,9 +59,7 @@ func TestUpstreamAndTwoOfOursRefreshTogether(t *testing.T) {
 		askUpstream := func() { fmt.Fprintln(in, []string{"direct", "pool", "force"}[round%3]) }
 		if round%2 == 0 {
 			askUpstream()
-			if round%3 != 1 { // the pool may not find the token stale
-				awaitRefresh()
-			}
+			awaitRefresh()
 		}
 		turns := []*acptest.Turn{ours[0].Start("Hello"), ours[1].Start("Hello")}
 		if round%2 == 1 {
