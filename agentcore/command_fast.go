@@ -79,6 +79,9 @@ func fastCommand(_ context.Context, s *Session, call *commandCall) error {
 	m.speed = cmp.Or(chosen, m.speed)
 	speed := m.currentSpeed(s.agent.lastGoodConfig())
 	m.mu.Unlock()
+	if chosen != "" {
+		s.storeModel()
+	}
 	s.say("Speed: %s.", markdown.Code(speed))
 	if model, err := s.model(); err == nil && speed != "normal" && !model.HasTier(tierOfSpeed(speed)) {
 		s.say(" %s has no such tier, so it runs at its usual speed and price.", markdown.Code(model.ID()))

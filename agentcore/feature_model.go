@@ -141,7 +141,27 @@ func (m *modelTuning) setEffort(effort string) error {
 		return fmt.Errorf("There is no reasoning effort %q. Choose %s or %s.", effort, strings.Join(provider.Efforts(), ", "), providersEffort)
 	}
 	m.mu.Lock()
-	defer m.mu.Unlock()
 	m.effort = effort
+	m.mu.Unlock()
+	m.session.storeModel()
 	return nil
+}
+
+func (m *modelTuning) chosen() (effort, speed string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.effort, m.speed
+}
+
+func (m *modelTuning) restore(effort, speed string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.effort, m.speed = effort, fastMode(speed)
+}
+
+// encodeAhead readies a loaded history for its first request while the user types.
+func (s *Session) encodeAhead() {
+	if model, err := s.model(); err == nil {
+		go model.EncodeAhead(slices.Clone(s.history.messages))
+	}
 }

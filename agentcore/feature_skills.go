@@ -43,7 +43,7 @@ func (t *turn) skillIndex(catalog skills.Catalog) string {
 	if t.tools.find(skills.ViewTool) == nil {
 		return ""
 	}
-	return catalog.Index(t.tools)
+	return catalog.Index(t.tools, stateOf[*systemWindow](t.Session).tokens)
 }
 
 func skillCommands(catalog skills.Catalog) []*command {

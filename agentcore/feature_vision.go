@@ -9,8 +9,8 @@ import (
 )
 
 func init() {
-	declareFeature(195, func(*Session) part {
-		eyes := &vision.Interpreter{}
+	declareFeature(195, func(s *Session) part {
+		eyes := &vision.Interpreter{Count: s.countSideUsage}
 		return part{state: eyes, recover: func(_ context.Context, t *turn, err error) bool {
 			return eyes.Recover(err, t.warn)
 		}}

@@ -140,5 +140,6 @@ func (s *Session) row() state.Session {
 	if model, err := s.model(); err == nil {
 		row.Model, row.Provider, row.BaseURL, row.APIMode = model.Name, model.Provider, model.BaseURL, model.APIMode
 	}
+	row.Effort, row.Speed = stateOf[*modelTuning](s).chosen()
 	return row
 }

@@ -144,17 +144,24 @@ func (s *Session) setModel(choice string) error {
 	if err := s.chooseModel(choice); err != nil {
 		return err
 	}
+	s.storeModel()
+	return nil
+}
+
+// storeModel saves the session's model, effort and speed. A new session's go with its first message.
+func (s *Session) storeModel() {
 	s.history.journal.add(func(ctx context.Context, db *state.DB) error {
 		if !s.history.stored.Load() {
 			return nil
 		}
 		return db.SetModel(ctx, s.row())
 	})
-	return nil
 }
 
 // restoreModel goes back to the model that a stored session last used.
 func (s *Session) restoreModel(row state.Session) {
+	defer s.encodeAhead()
+	stateOf[*modelTuning](s).restore(row.Effort, row.Speed)
 	choice := row.Model
 	if row.Provider != "" {
 		choice = provider.ID(row.Provider, row.Model)

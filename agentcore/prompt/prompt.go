@@ -31,8 +31,15 @@ type Warn func(format string, args ...any)
 // Build returns the system prompt.
 func Build(cfg *config.Config, ws Workspace, warn Warn) string {
 	var text strings.Builder
-	sections := []string{identity(cfg, ws, warn), guidance, addition(cfg), environment(ws), projectContext(cfg, ws, warn)}
-	for _, section := range append(sections, ws.Sections...) {
+	project := projectContext(cfg, ws, warn)
+	if contextFileMaxChars.Get(cfg) <= 0 {
+		project = ws.fit(project, projectShare, warn)
+	}
+	sections := []string{ws.fit(identity(cfg, ws, warn), voiceShare, warn), guidance, ws.fit(addition(cfg), voiceShare, warn), environment(ws), project}
+	for _, section := range ws.Sections {
+		sections = append(sections, ws.fit(section, sectionShare, warn))
+	}
+	for _, section := range sections {
 		if section = strings.TrimSpace(section); section != "" {
 			text.WriteString(section + "\n\n")
 		}

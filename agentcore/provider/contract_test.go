@@ -301,7 +301,8 @@ func BenchmarkRelay20000Chunks(b *testing.B) {
 	}
 }
 
-// BenchmarkRequestOf200000Tokens measures a request in a running session, and the first one after a session is loaded.
+// BenchmarkRequestOf200000Tokens measures a request in a running session, the first one after a session
+// is loaded, and one for which nothing was encoded ahead.
 func BenchmarkRequestOf200000Tokens(b *testing.B) {
 	history := func() (all []*llm.Message) {
 		for i := range 500 {
@@ -312,13 +313,15 @@ func BenchmarkRequestOf200000Tokens(b *testing.B) {
 		return all
 	}
 	for _, mode := range modes {
-		for _, state := range []string{"running", "loaded"} {
+		for _, state := range []string{"running", "loaded", "cold"} {
 			b.Run(mode+"/"+state, func(b *testing.B) {
 				m, request := modelOn(b, mode, "http://localhost/v1"), withTools(history()...)
 				for b.Loop() {
-					if state == "loaded" {
+					if state != "running" {
 						b.StopTimer()
-						request = withTools(history()...)
+						if request = withTools(history()...); state == "loaded" {
+							m.EncodeAhead(request.Messages)
+						}
 						b.StartTimer()
 					}
 					if _, err := encoders[mode](&m.endpoint, request); err != nil {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"hermes-acp/agentcore/llm"
 	"hermes-acp/agentcore/provider/completions"
 	"hermes-acp/agentcore/provider/messages"
 	"hermes-acp/agentcore/provider/responses"
@@ -20,20 +21,26 @@ const (
 )
 
 type protocol struct {
-	send wire.Func
-	list func(context.Context, *wire.Endpoint) ([]byte, error)
+	send   wire.Func
+	encode func(*wire.Endpoint, *llm.Request) ([]byte, error)
+	list   func(context.Context, *wire.Endpoint) ([]byte, error)
 }
 
 func protocolNamed(mode string) (protocol, bool) {
 	switch mode {
 	case chatCompletions:
-		return protocol{completions.Stream, completions.List}, true
+		return protocol{completions.Stream, completions.Encode, completions.List}, true
 	case anthropicMessages:
-		return protocol{messages.Stream, messages.List}, true
+		return protocol{messages.Stream, messages.Encode, messages.List}, true
 	case openAIResponses:
-		return protocol{responses.Stream, responses.List}, true
+		return protocol{responses.Stream, responses.Encode, responses.List}, true
 	}
 	return protocol{}, false
+}
+
+// EncodeAhead fills the protocol's cache of encoded messages, and sends nothing.
+func (m *Model) EncodeAhead(history []*llm.Message) {
+	_, _ = m.protocol.encode(&m.endpoint, &llm.Request{Messages: history}) // the real request reports a fault
 }
 
 // modeOf puts the model first, as the api_mode that upstream saves for a

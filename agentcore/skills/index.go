@@ -17,8 +17,10 @@ const (
 )
 
 // Index returns the system prompt's section on skills. The more there are, the
-// less it says of each, so that its size is bounded.
-func (c Catalog) Index(available []tools.Tool) string {
+// less it says of each, so that its size is bounded, more tightly in a small
+// window. That is in tokens, or 0 if unknown.
+func (c Catalog) Index(available []tools.Tool, window int) string {
+	limit := min(cmp.Or(window/8, maxIndexBytes), maxIndexBytes)
 	groups := c.suitedTo(available).byCategory()
 	if len(groups) == 0 {
 		return ""
@@ -32,7 +34,7 @@ func (c Catalog) Index(available []tools.Tool) string {
 		for _, category := range slices.Sorted(maps.Keys(groups)) {
 			text.WriteString(category + ":" + form.write(groups[category]) + "\n")
 		}
-		if text.Len() <= maxIndexBytes {
+		if text.Len() <= limit {
 			return indexHeading + form.advice + text.String()
 		}
 	}

@@ -7,8 +7,12 @@ import (
 	"net/url"
 )
 
-// rootsKey is our one addition to model_config. Upstream's ACP adapter drops it.
-const rootsKey = "additional_directories"
+// These are our additions to model_config. Upstream's ACP adapter drops them.
+const (
+	rootsKey  = "additional_directories"
+	effortKey = "hermes_acp_effort"
+	speedKey  = "hermes_acp_speed"
+)
 
 // applyModelConfig lets model_config override the columns, as upstream does.
 func (r *record) applyModelConfig() {
@@ -18,6 +22,8 @@ func (r *record) applyModelConfig() {
 		Provider     string   `json:"provider"`
 		BaseURL      string   `json:"base_url"`
 		APIMode      string   `json:"api_mode"`
+		Effort       string   `json:"hermes_acp_effort"`
+		Speed        string   `json:"hermes_acp_speed"`
 		BranchedFrom string   `json:"_branched_from"`
 		ResetFrom    string   `json:"_reset_from"`
 		DelegateFrom string   `json:"_delegate_from"`
@@ -25,11 +31,12 @@ func (r *record) applyModelConfig() {
 	_ = json.Unmarshal(r.modelConfig, &stored) // a session is usable without any of it
 	r.Cwd, r.Roots, r.APIMode = cmp.Or(stored.Cwd, r.Cwd), stored.Roots, stored.APIMode
 	r.Provider, r.BaseURL = cmp.Or(stored.Provider, r.Provider), cmp.Or(stored.BaseURL, r.BaseURL)
+	r.Effort, r.Speed = stored.Effort, stored.Speed
 	r.branch = stored.BranchedFrom != "" || stored.ResetFrom != ""
 	r.delegate = stored.DelegateFrom != "" || r.Source == "subagent"
 }
 
-// SetModel stores those of Model, Provider, BaseURL, APIMode and Cwd that are
+// SetModel stores those of Model, Provider, BaseURL, APIMode, Effort, Speed and Cwd that are
 // not empty. A new Provider drops the old one's address and mode, and Roots goes with Cwd.
 func (db *DB) SetModel(ctx context.Context, s Session) error {
 	return db.change(ctx, s.ID, func(tx txn, c chain) error { return tx.setModel(c.tip(), s) })
@@ -43,7 +50,7 @@ func (tx txn) setModel(old *record, s Session) error {
 	if s.Cwd == "" && s.Roots == nil {
 		s.Roots = old.Roots
 	}
-	s.Cwd = cmp.Or(s.Cwd, old.Cwd)
+	s.Cwd, s.Effort, s.Speed = cmp.Or(s.Cwd, old.Cwd), cmp.Or(s.Effort, old.Effort), cmp.Or(s.Speed, old.Speed)
 	if mayHoldSecret(s.BaseURL) {
 		s.BaseURL = ""
 	}
@@ -72,7 +79,9 @@ func mergeModelConfig(old json.RawMessage, s Session) (string, error) {
 	for key, value := range kept {
 		merged[key] = value
 	}
-	for key, value := range map[string]string{"cwd": s.Cwd, "provider": s.Provider, "base_url": s.BaseURL, "api_mode": s.APIMode} {
+	for key, value := range map[string]string{
+		"cwd": s.Cwd, "provider": s.Provider, "base_url": s.BaseURL, "api_mode": s.APIMode, effortKey: s.Effort, speedKey: s.Speed,
+	} {
 		if delete(merged, key); value != "" {
 			merged[key] = value
 		}

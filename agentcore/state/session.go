@@ -18,7 +18,9 @@ type Session struct {
 	// Roots are the workspace's folders other than Cwd.
 	Roots                             []string
 	Model, Provider, BaseURL, APIMode string
-	Started, Updated                  time.Time
+	// Effort and Speed are the choices of /reasoning and /fast, if any were made.
+	Effort, Speed    string
+	Started, Updated time.Time
 	// Messages is upstream's count, which includes undone ones.
 	Messages int
 	Usage    llm.Usage

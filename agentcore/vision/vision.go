@@ -23,8 +23,11 @@ const unseen = "[An image was attached here, but you cannot see it. Say so if it
 // Warn tells the user of something.
 type Warn func(format string, args ...any)
 
-// Interpreter serves one session, one request at a time. The zero value is ready.
+// Interpreter serves one session, one request at a time.
 type Interpreter struct {
+	// Count is given the usage of each description.
+	Count func(llm.Usage)
+
 	// blind holds the ids of the models that have refused to see.
 	blind []string
 	// shown is the newest message whose images the last request showed, and shownTo that request's model.
@@ -75,7 +78,7 @@ func (in *Interpreter) Prepare(ctx context.Context, cfg *config.Config, model *p
 		case in.described[m] != nil:
 			history[i] = in.described[m]
 		default:
-			words, err := describe(ctx, cfg, model, blind, m.Images)
+			words, err := in.describe(ctx, cfg, model, blind, m.Images)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
@@ -95,7 +98,7 @@ func inWords(m *llm.Message, words string) *llm.Message {
 	return &standIn
 }
 
-func describe(ctx context.Context, cfg *config.Config, main *provider.Model, mainIsBlind bool, images []llm.Image) (string, error) {
+func (in *Interpreter) describe(ctx context.Context, cfg *config.Config, main *provider.Model, mainIsBlind bool, images []llm.Image) (string, error) {
 	seer, err := provider.Auxiliary(cfg, "vision", main)
 	if err != nil {
 		return "", err
@@ -107,5 +110,6 @@ func describe(ctx context.Context, cfg *config.Config, main *provider.Model, mai
 	if err != nil {
 		return "", err
 	}
+	in.Count(reply.Usage)
 	return "[An image was attached here. Another model describes it:\n" + reply.Message.Text + "]", nil
 }

@@ -27,6 +27,19 @@ type message struct {
 	Phase   string   `json:"phase,omitempty"`
 }
 
+type sentCall struct {
+	Type      string `json:"type"`
+	CallID    string `json:"call_id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+type callOutput struct {
+	Type   string `json:"type"`
+	CallID string `json:"call_id"`
+	Output any    `json:"output"`
+}
+
 // thought is a reasoning item, likewise.
 type thought struct {
 	Type      string          `json:"type"`
@@ -78,7 +91,7 @@ func encodeMessage(m *llm.Message, issuer string) ([]byte, error) {
 		if len(m.Images) > 0 {
 			output = content(m)
 		}
-		return json.Marshal(wire.Object{"type": "function_call_output", "call_id": wire.PlainID(m.ToolCallID), "output": output})
+		return json.Marshal(callOutput{"function_call_output", wire.PlainID(m.ToolCallID), output})
 	}
 	if parts := content(m); parts != nil {
 		return json.Marshal(message{Type: "message", Role: m.Role, Content: parts})
@@ -111,7 +124,7 @@ func assistantItems(m *llm.Message, issuer string) (items []any) {
 		items = append(items, said)
 	}
 	for _, call := range m.ToolCalls {
-		items = append(items, wire.Object{"type": "function_call", "call_id": wire.PlainID(call.ID), "name": call.Name, "arguments": wire.ValidArguments(call.Arguments)})
+		items = append(items, sentCall{"function_call", wire.PlainID(call.ID), call.Name, wire.ValidArguments(call.Arguments)})
 	}
 	return items
 }
