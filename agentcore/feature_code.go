@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"hermes-acp/agentcore/provider"
+	"hermes-acp/agentcore/remote"
 	"hermes-acp/agentcore/tools"
 	"hermes-acp/agentcore/tools/code"
-	"hermes-acp/agentcore/tools/terminal"
 )
 
 // pythonName is empty on a machine without Python.
@@ -24,11 +24,11 @@ func init() {
 	declareFeature(72, func(s *Session) part {
 		return part{tools: func() []tools.Tool {
 			// With another backend the user expects isolation, so no script runs on this machine.
-			if pythonName() == "" || !terminal.IsLocal(s.config()) {
+			if pythonName() == "" || !remote.IsLocal(s.config()) {
 				return nil
 			}
 			secretNames := func() []string { return provider.SecretNames(s.config()) }
-			return []tools.Tool{code.Runner{Shell: s.shell, Dir: s.Dir(), Python: pythonName(), SecretNames: secretNames}.Tool()}
+			return []tools.Tool{code.Runner{Shell: s.shell, Dir: s.Dir(), Python: pythonName(), SecretNames: secretNames, Box: stateOf[*confinement](s).boxIfOn}.Tool()}
 		}}
 	})
 }

@@ -1,20 +1,14 @@
 package agentcore
 
 import (
-	"hermes-acp/agentcore/provider"
 	"hermes-acp/agentcore/tools/files"
 	"hermes-acp/agentcore/tools/search"
-	"hermes-acp/agentcore/tools/terminal"
 	"hermes-acp/agentcore/tools/todo"
 )
 
 func init() {
 	declareFeature(10, func(s *Session) part {
 		return part{tools: fixedTools(append(files.Tools(s.workspace, s.config), search.Tool(s.Dir(), s.config))...)}
-	})
-	declareFeature(20, func(s *Session) part {
-		secretNames := func() []string { return provider.SecretNames(s.config()) }
-		return part{tools: fixedTools(terminal.Tool(s.shell, s.config, secretNames))}
 	})
 	declareFeature(30, func(s *Session) part {
 		list := todo.NewList(s.show)

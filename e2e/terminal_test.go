@@ -139,9 +139,9 @@ func TestTerminalRefusesWhatItCannotDo(t *testing.T) {
 		value             any
 		want              string
 	}{
-		{"docker", "timeout", 5, "terminal.backend"},
-		{"local", "background", true, "background"},
-		{"local", "pty", true, "pty"},
+		{"modal", "timeout", 5, "terminal.backend"},
+		{"ssh", "timeout", 5, "terminal.ssh_host"},
+		{"local", "watch_patterns", []string{""}, "watch_patterns"},
 		{"local", "timeout", 601, "600"},
 		{"local", "workdir", "missing", "not a directory"},
 	} {

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,8 +18,17 @@ func (p *Policy) decideCommand(cfg *config.Config, e Effect) Decision {
 	if guard.Verdict == Refuse {
 		return guard
 	}
+	confinement, settled := p.decideConfinement(e)
 	if err != nil {
 		guard = ask("The command could not be checked: %v.", err)
+	} else if settled && e.Sandboxed {
+		return confinement // The mounts enforce what the guard would ask about.
+	}
+	if settled {
+		return confinement.stricter(guard)
+	}
+	if e.Remote != "" {
+		return p.decideRemote(cfg, e, parsed, guard)
 	}
 	review := p.review(e, parsed)
 	var decision Decision
@@ -47,7 +57,7 @@ func (p *Policy) decideCommand(cfg *config.Config, e Effect) Decision {
 // guardCommand applies what holds in every mode.
 func (p *Policy) guardCommand(cfg *config.Config, e Effect, parsed *script.Script) Decision {
 	home, _ := os.UserHomeDir() // without one, ~ is taken for the root
-	place := script.Place{Dir: filepath.ToSlash(e.Dir), Home: filepath.ToSlash(filepath.Clean(home))}
+	place := script.Place{Dir: filepath.ToSlash(cmp.Or(e.Dir, home)), Home: filepath.ToSlash(filepath.Clean(home))}
 	if harm := parsed.Catastrophe(place); harm != "" {
 		return refuse("This command would %s, which is blocked in every mode. Do not try another way.", harm)
 	}

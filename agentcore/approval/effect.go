@@ -12,6 +12,10 @@ type Effect struct {
 	Env     []string
 	// EnvChanged is true once an earlier command has changed the exports.
 	EnvChanged bool
+	// Sandboxed is true for a Command or a Program that will be confined.
+	Sandboxed bool
+	// Remote completes "it runs …" for one that runs on a host or in a container.
+	Remote string
 	// Subject names the MCP tool of a Program, or the host of a Network effect.
 	// A rule can be granted for it, and for nothing without one.
 	Subject string

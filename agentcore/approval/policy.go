@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"hermes-acp/agentcore/config"
+	"hermes-acp/agentcore/sandbox"
 	"hermes-acp/internal/fspath"
 )
 
@@ -60,6 +61,8 @@ type Policy struct {
 	mu           sync.Mutex
 	mode         Mode
 	sessionRules []string
+	// sandboxLost is true from finding that Auto cannot be enforced until a mode is chosen.
+	sandboxLost bool
 	// rejected is true once the user has said no in this turn, and
 	// rejectedPaths are the resolved files concerned.
 	rejected      bool
@@ -75,8 +78,11 @@ func NewPolicy(home config.Home, roots []string) *Policy {
 	}
 	p.store = store{home: home, project: p.roots[0]}
 	// A damaged file grants nothing; Rules and Grant report it.
-	if saved, err := p.store.load(); err == nil && (saved.Mode == AcceptEdits || saved.Mode == Plan) {
+	if saved, err := p.store.load(); err == nil && slices.Contains([]Mode{AcceptEdits, Auto, Plan}, saved.Mode) {
 		p.mode = saved.Mode
+	}
+	if p.mode == Auto {
+		sandbox.Expect()
 	}
 	return p
 }
@@ -92,7 +98,7 @@ func (p *Policy) Mode() Mode {
 func (p *Policy) SetMode(mode Mode) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.mode = mode
+	p.mode, p.sandboxLost = mode, false
 }
 
 // RememberMode makes new sessions in this folder start in the present mode,

@@ -9,6 +9,9 @@ import (
 // decideProgram judges code or an MCP tool as a command that is not understood.
 // Only one with a Subject can have a rule.
 func (p *Policy) decideProgram(cfg *config.Config, e Effect) Decision {
+	if decision, settled := p.decideConfinement(e); settled && (e.Subject == "" || e.Sandboxed) {
+		return decision
+	}
 	if !p.rejected && (p.mode == DontAsk || approvalsOff(cfg)) {
 		return Decision{Verdict: Allow}
 	}

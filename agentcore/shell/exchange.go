@@ -3,7 +3,6 @@ package shell
 import (
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,8 +17,20 @@ const scriptPrefix = "__hermes_"
 // that the line numbers in error messages are the command's.
 const wrapper = `__hermes_file=$1; shift; ` +
 	`if [ -n "$BASH_VERSION" ]; then IFS= read -r -d '' __hermes_command; else __hermes_command=$(cat); fi; ` +
-	`exec </dev/null; ` +
-	`__hermes_save() { set +aeux; [ -n "$__hermes_saved" ] || ` +
+	`exec </dev/null; ` + runAndSave
+
+// The wrappers that take the command from the file $1, and leave it its input.
+const (
+	// ForegroundWrapper appends what ParseState reads to that file.
+	ForegroundWrapper = `__hermes_file=$1; shift; __hermes_command=$(cat "$__hermes_file"); ` + runAndSave
+	// BackgroundWrapper also waits for what the command starts with &.
+	BackgroundWrapper = `__hermes_command=$(cat "$1"); shift; eval "$__hermes_command"; __hermes_code=$?; wait; exit $__hermes_code`
+)
+
+// MaxStateBytes is more than any environment that a program can be started with.
+const MaxStateBytes = 8 << 20
+
+const runAndSave = `__hermes_save() { set +aeux; [ -n "$__hermes_saved" ] || ` +
 	`{ __hermes_saved=1; { ` + printDir + `; /usr/bin/env -0 && command printf '\0'; } >>"$__hermes_file"; }; }; ` +
 	`trap '{ __hermes_save; } >/dev/null 2>&1' EXIT; ` +
 	`eval "$__hermes_command"; ` +
@@ -60,14 +71,19 @@ func (x *exchange) argv(shell string, options ...string) []string {
 
 // state reports false if the shell was killed or replaced before it had saved.
 func (x *exchange) state() (state, bool) {
-	data, err := io.ReadAll(io.NewSectionReader(x, x.commandSize, math.MaxInt32))
+	data, err := io.ReadAll(io.NewSectionReader(x, x.commandSize, MaxStateBytes))
 	if err != nil {
 		return state{}, false
 	}
-	saved, complete := strings.CutSuffix(string(data), "\x00\x00")
+	dir, env, complete := ParseState(string(data))
+	return state{filepath.Clean(dir), env}, complete && filepath.IsAbs(dir)
+}
+
+// ParseState reads the directory and the exports that a wrapper saved.
+func ParseState(data string) (dir string, env map[string]string, complete bool) {
+	saved, complete := strings.CutSuffix(data, "\x00\x00")
 	fields := strings.Split(saved, "\x00")
-	dir := filepath.Clean(strings.TrimSuffix(fields[0], "\n"))
-	return state{dir, parseEnvironment(fields[1:])}, complete && filepath.IsAbs(dir)
+	return strings.TrimSuffix(fields[0], "\n"), parseEnvironment(fields[1:]), complete
 }
 
 func (x *exchange) remove() {

@@ -16,6 +16,7 @@ const (
 	grace = time.Second
 	// lateOutput is how long children such as `>(tee log)` get to finish.
 	lateOutput = 100 * time.Millisecond
+	fenceLimit = 2 * time.Second
 	pollEvery  = 10 * time.Millisecond
 )
 
@@ -26,6 +27,12 @@ type launch struct {
 	env    []string
 	input  *os.File
 	output io.Writer
+	// files become descriptors 3 and up.
+	files []*os.File
+	// terminal gives the process a terminal in place of input.
+	terminal bool
+	// typed, if set, is sent to the process in place of input, until it is closed.
+	typed <-chan string
 	// mark, if set, is the value of markVariable.
 	mark     string
 	watchdog *watchdog
@@ -48,14 +55,13 @@ type job struct {
 
 // startJob starts a process. The caller must call both wait and supervise.
 func startJob(owner context.Context, l launch) (*job, error) {
-	reader, writer, err := os.Pipe()
+	cmd := &exec.Cmd{Path: l.argv[0], Args: l.argv, Dir: l.dir, Env: l.env, ExtraFiles: l.files}
+	ends, err := l.connect(cmd)
 	if err != nil {
 		return nil, err
 	}
-	cmd := &exec.Cmd{Path: l.argv[0], Args: l.argv, Dir: l.dir, Env: l.env, Stdout: writer, Stderr: writer}
-	if l.input != nil {
-		cmd.Stdin = l.input
-	}
+	defer ends.closeTheirInput()
+	reader, writer := ends.reader, ends.writer
 	if l.mark != "" {
 		cmd.Env = append(cmd.Env, markVariable+"="+l.mark)
 	}
@@ -63,18 +69,22 @@ func startJob(owner context.Context, l launch) (*job, error) {
 	if err != nil {
 		reader.Close()
 		writer.Close()
+		ends.endInput()
 		return nil, err
 	}
 	j := &job{
 		owner: owner, tree: tree, pipe: writer, fence: []byte("\x00" + rand.Text()),
 		exited: make(chan struct{}), fenced: make(chan struct{}), drained: make(chan struct{}), finished: make(chan struct{}),
 	}
+	if l.typed != nil {
+		go ends.feed(l.typed, j.finished)
+	}
 	go func() {
 		j.code = tree.waitForLeader()
 		close(j.exited)
 	}()
 	go func() {
-		copyUntil(l.output, reader, j.fence)
+		CopyUntil(l.output, reader, j.fence)
 		close(j.fenced)
 		// Reading on keeps a background process from blocking on a full pipe.
 		_, _ = io.Copy(io.Discard, reader)
@@ -100,9 +110,14 @@ func (j *job) wait(ctx context.Context) (code int, err error) {
 	if err != nil {
 		j.tree.end()
 	}
-	_, _ = j.pipe.Write(j.fence) // if this fails, closing the pipe ends the copy
-	j.pipe.Close()
-	<-j.fenced
+	go func() { // A terminal blocks this while its output is suspended.
+		_, _ = j.pipe.Write(j.fence) // if this fails, closing the pipe ends the copy
+		j.pipe.Close()
+	}()
+	select {
+	case <-j.fenced:
+	case <-time.After(fenceLimit):
+	}
 	close(j.finished)
 	return code, err
 }
@@ -135,16 +150,17 @@ func awaitFalse(limit time.Duration, holds func() bool) bool {
 
 var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
 
-// copyUntil copies what comes before fence, whose first byte is not repeated in it.
-func copyUntil(w io.Writer, r io.Reader, fence []byte) {
+// CopyUntil copies what comes before fence, whose first byte is not repeated in it.
+// It returns what it has read beyond that.
+func CopyUntil(w io.Writer, r io.Reader, fence []byte) (rest []byte, found bool) {
 	buffer := copyBuffers.Get().(*[32 << 10]byte)
 	defer copyBuffers.Put(buffer)
 	for held := 0; ; {
 		n, err := r.Read(buffer[held:])
-		data, _, found := bytes.Cut(buffer[:held+n], fence)
+		data, rest, found := bytes.Cut(buffer[:held+n], fence)
 		if found || err != nil {
 			_, _ = w.Write(data)
-			return
+			return bytes.Clone(rest), found
 		}
 		sure := bytes.LastIndexByte(data, fence[0])
 		if sure < 0 || !bytes.HasPrefix(fence, data[sure:]) {

@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"hermes-acp/agentcore/sandbox"
 )
 
 // Program is a helper process that is spoken to through its standard input and output.
@@ -21,6 +23,8 @@ type Program struct {
 	Keep   func(name string) bool
 	Add    map[string]string
 	Stderr io.Writer
+	// Box, if set, confines it.
+	Box *sandbox.Box
 }
 
 // Process is a running Program. The caller closes both pipes.
@@ -29,6 +33,8 @@ type Process struct {
 
 	exited chan struct{}
 	code   int
+	// release runs once all its processes have ended.
+	release func()
 }
 
 // Wait returns the exit code, once standard error has been copied.
@@ -50,18 +56,33 @@ func (s *Session) Start(ctx context.Context, p Program) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	cmd := &exec.Cmd{Path: path, Args: append([]string{path}, p.Args...), Dir: p.Dir, Env: env.pairs(), Stderr: p.Stderr, WaitDelay: lateOutput}
+	release := func() {}
+	if p.Box != nil {
+		sandbox.Adapt(env)
+		confined, err := confine(ctx, p.Box, p.Dir, env.pairs(), nil)
+		if err != nil {
+			return nil, err
+		}
+		cmd.Path, cmd.Args, cmd.Env, cmd.ExtraFiles = confined.Argv[0], append(confined.Argv, cmd.Args...), nil, confined.Files
+		release = confined.Close
+	}
+	return s.startWithPipes(ctx, cmd, release)
+}
+
+func (s *Session) startWithPipes(ctx context.Context, cmd *exec.Cmd, release func()) (*Process, error) {
 	theirInput, input, inputErr := os.Pipe()
 	output, theirOutput, outputErr := os.Pipe()
 	defer theirInput.Close()
 	defer theirOutput.Close()
-	process := &Process{Input: input, Output: output, exited: make(chan struct{})}
-	if err = errors.Join(inputErr, outputErr); err == nil {
-		err = s.startPiped(ctx, process, &exec.Cmd{
-			Path: path, Args: append([]string{path}, p.Args...), Dir: p.Dir, Env: env.pairs(),
-			Stdin: theirInput, Stdout: theirOutput, Stderr: p.Stderr, WaitDelay: lateOutput,
-		})
+	process := &Process{Input: input, Output: output, exited: make(chan struct{}), release: release}
+	err := errors.Join(inputErr, outputErr)
+	if err == nil {
+		cmd.Stdin, cmd.Stdout = theirInput, theirOutput
+		err = s.startPiped(ctx, process, cmd)
 	}
 	if err != nil {
+		release()
 		input.Close()
 		output.Close()
 		return nil, err
@@ -83,6 +104,7 @@ func (s *Session) startPiped(ctx context.Context, process *Process, cmd *exec.Cm
 		return err
 	}
 	s.jobs.Go(func() {
+		defer process.release()
 		defer tree.release()
 		go func() {
 			process.code = tree.waitForLeader()

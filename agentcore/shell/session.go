@@ -17,10 +17,15 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"hermes-acp/agentcore/sandbox"
 )
 
 // ErrClosed is the error of a command whose Session has been closed.
 var ErrClosed = errors.New("The session is closed.")
+
+// ErrNUL refuses a command that no shell could be given.
+var ErrNUL = errors.New("A command cannot contain a NUL character. Write it as printf '\\0'.")
 
 // Session is the state that one conversation's commands share.
 type Session struct {
@@ -35,12 +40,19 @@ type Session struct {
 	mu          sync.Mutex
 	dir, oldDir string
 	exports     exports
-	started     int
+	// confined is what sandboxed commands changed, kept apart so that it reaches
+	// no other. Its dir is empty while they are in the workspace, and so in s.dir.
+	confined struct {
+		dir     string
+		exports exports
+	}
+	started int
 }
 
 // NewSession returns a session whose first command starts in dir.
 func NewSession(login *Login, dir string) *Session {
 	s := &Session{login: login, root: dir, dir: dir, id: rand.Text(), exports: exports{}}
+	s.confined.exports = exports{}
 	s.closed, s.markClosed = context.WithCancelCause(context.Background())
 	return s
 }
@@ -54,6 +66,8 @@ type Request struct {
 	Add map[string]string
 	// Withhold names variables that the command never gets.
 	Withhold []string
+	// Box, if set, confines the command.
+	Box *sandbox.Box
 }
 
 // Plan is a command with the directory and environment that it will get.
@@ -67,6 +81,18 @@ type Plan struct {
 
 	base, env environment
 	ownDir    bool
+	box       *sandbox.Box
+}
+
+// Streams are how a command meets the outside.
+type Streams struct {
+	// Output gets both standard output and standard error.
+	Output io.Writer
+	// Input, if set, makes it a background command: it reads what is sent until the
+	// channel is closed, waits for its own jobs, and leaves the session's state alone.
+	Input <-chan string
+	// Terminal gives it a pseudo-terminal.
+	Terminal bool
 }
 
 // Env returns the command's environment as sorted NAME=value pairs.
@@ -75,41 +101,57 @@ func (p *Plan) Env() []string { return p.env.pairs() }
 // Plan works out how a request would run. It waits for the login environment.
 func (s *Session) Plan(ctx context.Context, r Request) (*Plan, error) {
 	if strings.ContainsRune(r.Command, 0) {
-		return nil, errors.New("A command cannot contain a NUL character. Write it as printf '\\0'.")
+		return nil, ErrNUL
 	}
 	if err := s.login.wait(ctx); err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	dir, err := s.startDir(r.Dir)
+	dir, err := s.startDir(r.Dir, r.Box)
 	if err != nil {
 		return nil, err
 	}
 	base := maps.Clone(s.login.env)
+	changes := s.exports
+	if r.Box != nil {
+		base, changes = s.exports.applyTo(base), s.confined.exports
+		sandbox.Adapt(base)
+	}
 	maps.Copy(base, r.Add)
-	env := s.exports.applyTo(base)
+	env := changes.applyTo(base)
 	base.remove(r.Withhold)
 	env.remove(r.Withhold)
 	return &Plan{
-		Command: r.Command, Dir: dir, EnvChanged: !maps.Equal(base, env), Caveat: s.login.caveat,
-		base: base, env: env, ownDir: r.Dir != "",
+		Command: r.Command, Dir: dir, EnvChanged: r.Box != nil || !maps.Equal(base, env), Caveat: s.login.caveat,
+		base: base, env: env, ownDir: r.Dir != "", box: r.Box,
 	}, nil
 }
 
-func (s *Session) startDir(own string) (string, error) {
+func (s *Session) startDir(own string, box *sandbox.Box) (string, error) {
 	dir := s.login.env.expandHome(own)
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(s.dir, dir)
+		dir = filepath.Join(s.currentDir(box), dir)
 	}
-	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+	onHost := dir
+	if box != nil {
+		onHost = box.HostPath(dir)
+	}
+	if info, err := os.Stat(onHost); err == nil && info.IsDir() {
 		return filepath.Clean(dir), nil
 	}
 	if own != "" || dir == filepath.Clean(s.root) {
 		return "", fmt.Errorf("%s is not a directory, so nothing ran. Give one that exists.", dir)
 	}
-	s.dir = s.root
+	s.dir, s.confined.dir = s.root, ""
 	return "", fmt.Errorf("The current directory %s no longer exists, so nothing ran. The next command starts in %s.", dir, s.root)
+}
+
+func (s *Session) currentDir(box *sandbox.Box) string {
+	if box != nil && s.confined.dir != "" {
+		return s.confined.dir
+	}
+	return s.dir
 }
 
 // Exit is how a command ended.
@@ -120,11 +162,10 @@ type Exit struct {
 	Dir string
 }
 
-// Run runs a plan, with the NAME=value pairs of once set for it alone, and
-// writes both of its output streams to output. It returns when the shell
-// exits; what that left running lives until Close. If ctx ends first, so does
+// Run runs a plan, with the NAME=value pairs of once set for it alone. It
+// returns when the shell exits; what that left running lives until Close. If ctx ends first, so does
 // every process of the command, and the error is the context's cause.
-func (s *Session) Run(ctx context.Context, plan *Plan, once []string, output io.Writer) (Exit, error) {
+func (s *Session) Run(ctx context.Context, plan *Plan, once []string, streams Streams) (Exit, error) {
 	if err := context.Cause(ctx); err != nil {
 		return Exit{}, err
 	}
@@ -133,33 +174,73 @@ func (s *Session) Run(ctx context.Context, plan *Plan, once []string, output io.
 		return Exit{}, err
 	}
 	defer file.remove()
-	job, err := s.start(plan, once, file, output)
+	l, release, err := s.launchFor(ctx, plan, once, file, streams)
+	if err != nil {
+		return Exit{}, err
+	}
+	defer release()
+	job, err := s.start(l)
 	if err != nil {
 		return Exit{}, err
 	}
 	code, err := job.wait(ctx)
+	if plan.box != nil {
+		job.tree.end() // Nothing may be left inside when its mounts are given up.
+	}
 	if err != nil {
 		return Exit{}, err
 	}
 	exit := Exit{Code: code}
-	if after, ok := file.state(); ok {
+	if after, ok := file.state(); ok && streams.Input == nil {
 		exit.Dir = s.remember(plan, parseEnvironment(once), after)
 	}
 	return exit, nil
 }
 
-func (s *Session) start(plan *Plan, once []string, file *exchange, output io.Writer) (*job, error) {
+// launchFor's release must be called when the command has ended.
+func (s *Session) launchFor(ctx context.Context, plan *Plan, once []string, file *exchange, streams Streams) (l launch, release func(), err error) {
+	s.mu.Lock()
+	env := append(plan.Env(), "PWD="+plan.Dir, "OLDPWD="+s.oldDir)
+	s.mu.Unlock()
+	l = launch{
+		argv: file.argv(s.login.shell), dir: plan.Dir, env: append(env, once...),
+		input: file.File, output: streams.Output, typed: streams.Input, terminal: streams.Terminal,
+	}
+	script, path := &l.argv[2], &l.argv[4]
+	if streams.Input != nil {
+		*script = BackgroundWrapper
+	} else if streams.Terminal {
+		*script = ForegroundWrapper
+	}
+	if plan.box == nil {
+		return l, func() {}, nil
+	}
+	confined, err := confine(ctx, plan.box, plan.Dir, l.env, file.File)
+	if err != nil {
+		return l, nil, err
+	}
+	*path = sandbox.SharedFile
+	l.argv, l.dir, l.env, l.files = append(confined.Argv, l.argv...), "/", nil, confined.Files
+	return l, confined.Close, nil
+}
+
+func confine(ctx context.Context, box *sandbox.Box, dir string, env []string, shared *os.File) (*sandbox.Launch, error) {
+	confined, err := box.Confine(ctx, dir, env, shared)
+	if err != nil {
+		return nil, fmt.Errorf("Nothing ran, because the sandbox could not be set up: %w", err)
+	}
+	return confined, nil
+}
+
+func (s *Session) start(l launch) (*job, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed.Err() != nil {
 		return nil, ErrClosed
 	}
 	s.started++
-	env := append(plan.Env(), "PWD="+plan.Dir, "OLDPWD="+s.oldDir)
-	job, err := startJob(s.closed, launch{
-		argv: file.argv(s.login.shell), dir: plan.Dir, env: append(env, once...), input: file.File, output: output,
-		mark: fmt.Sprintf("%s.%d.", s.id, s.started), watchdog: s.login.watchdog,
-	})
+	l.mark, l.watchdog = fmt.Sprintf("%s.%d.", s.id, s.started), s.login.watchdog
+	job, err := startJob(s.closed, l)
 	if err != nil {
 		return nil, fmt.Errorf("The shell could not start: %w", err)
 	}
@@ -171,16 +252,24 @@ func (s *Session) start(plan *Plan, once []string, file *exchange, output io.Wri
 func (s *Session) remember(plan *Plan, once environment, after state) (movedTo string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	changes := s.exports
+	if plan.box != nil {
+		changes = s.confined.exports
+	}
 	for name := range plan.env.differences(after.env) {
 		if _, temporary := once[name]; !temporary {
-			s.exports.record(name, plan.base, after.env)
+			changes.record(name, plan.base, after.env)
 		}
 	}
 	if plan.ownDir || after.dir == plan.Dir {
 		return ""
 	}
-	s.dir, s.oldDir = after.dir, plan.Dir
-	return s.dir
+	if plan.box != nil && !plan.box.Shares(after.dir) {
+		s.confined.dir = after.dir
+	} else {
+		s.dir, s.oldDir, s.confined.dir = after.dir, plan.Dir, ""
+	}
+	return after.dir
 }
 
 // Close ends every process that the session's commands started.

@@ -74,7 +74,7 @@ func plan(t testing.TB, s *Session, r Request) *Plan {
 func run(t testing.TB, s *Session, r Request, once ...string) (string, int) {
 	t.Helper()
 	var output bytes.Buffer
-	exit, err := s.Run(t.Context(), plan(t, s, r), once, &output)
+	exit, err := s.Run(t.Context(), plan(t, s, r), once, Streams{Output: &output})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -205,7 +205,7 @@ func TestProcessesEndWithTheCommandOrTheSession(t *testing.T) {
 			if s.Close(); alive(t, pid) {
 				t.Error("the process outlived the session")
 			}
-			if _, err := s.Run(t.Context(), plan(t, s, Request{Command: "true"}), nil, io.Discard); !errors.Is(err, ErrClosed) {
+			if _, err := s.Run(t.Context(), plan(t, s, Request{Command: "true"}), nil, Streams{Output: io.Discard}); !errors.Is(err, ErrClosed) {
 				t.Errorf("Run after Close: %v", err)
 			}
 		})
@@ -213,10 +213,10 @@ func TestProcessesEndWithTheCommandOrTheSession(t *testing.T) {
 			s := plainSession(t)
 			ctx, cancel := context.WithCancel(t.Context())
 			var output string
-			_, err := s.Run(ctx, plan(t, s, Request{Command: command + "; sleep 600"}), nil, writerFunc(func(p []byte) {
+			_, err := s.Run(ctx, plan(t, s, Request{Command: command + "; sleep 600"}), nil, Streams{Output: writerFunc(func(p []byte) {
 				output += string(p)
 				cancel()
-			}))
+			})})
 			if pid, _, _ := strings.Cut(output, "\n"); !errors.Is(err, context.Canceled) || alive(t, pid) {
 				t.Errorf("error %v, and process %s should be gone", err, pid)
 			}
@@ -226,14 +226,14 @@ func TestProcessesEndWithTheCommandOrTheSession(t *testing.T) {
 
 func TestFloodInTheBackgroundDoesNotHoldTheCommand(t *testing.T) {
 	s := plainSession(t)
-	if _, err := s.Run(t.Context(), plan(t, s, Request{Command: "yes &"}), nil, io.Discard); err != nil {
+	if _, err := s.Run(t.Context(), plan(t, s, Request{Command: "yes &"}), nil, Streams{Output: io.Discard}); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func TestFenceIsFoundWhereverReadsSplit(t *testing.T) {
 	var got bytes.Buffer
-	copyUntil(&got, iotest.OneByteReader(strings.NewReader("a\x00EN\x00\x00ENDlate")), []byte("\x00END"))
+	CopyUntil(&got, iotest.OneByteReader(strings.NewReader("a\x00EN\x00\x00ENDlate")), []byte("\x00END"))
 	if got.String() != "a\x00EN\x00" {
 		t.Errorf("copied %q", got.String())
 	}

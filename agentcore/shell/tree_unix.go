@@ -28,9 +28,10 @@ type process struct {
 	started int64
 }
 
-// startTree starts cmd in a new session, which has no terminal to prompt on.
+// startTree starts cmd in a new session, away from the user's terminal.
 func startTree(cmd *exec.Cmd, mark string, w *watchdog) (*tree, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	// Only a terminal serves as both input and output.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: any(cmd.Stdin) == any(cmd.Stdout)}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

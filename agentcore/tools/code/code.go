@@ -16,6 +16,7 @@ import (
 	"hermes-acp/agentcore/approval"
 	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/llm"
+	"hermes-acp/agentcore/sandbox"
 	"hermes-acp/agentcore/shell"
 	"hermes-acp/agentcore/tools"
 	"hermes-acp/agentcore/tools/capture"
@@ -42,6 +43,7 @@ type result struct {
 	Output    string `json:"output"`
 	ExitCode  int    `json:"exit_code"`
 	ToolCalls int    `json:"tool_calls_made"`
+	Sandbox   string `json:"sandbox,omitempty"`
 }
 
 // Runner runs scripts in one session.
@@ -51,6 +53,8 @@ type Runner struct {
 	// Python is the interpreter's name, and SecretNames lists the variables that it never gets.
 	Python      string
 	SecretNames func() []string
+	// Box returns the sandbox, or nil if scripts are not confined now.
+	Box func() *sandbox.Box
 }
 
 // Tool returns execute_code.
@@ -73,21 +77,22 @@ func (r Runner) prepare(code string) (*tools.Action, error) {
 	if strings.TrimSpace(code) == "" {
 		return nil, errors.New(`The argument "code" is missing. Give the script to run.`)
 	}
+	box := r.Box()
 	return &tools.Action{
-		Effect: approval.Effect{Kind: approval.Program, Command: code},
+		Effect: approval.Effect{Kind: approval.Program, Command: code, Sandboxed: box != nil},
 		Alter: func(_ context.Context, alteration event.Alteration) (*tools.Action, error) {
 			return r.prepare(alteration.Command)
 		},
-		Run: func(ctx context.Context, call tools.Call) (tools.Result, error) { return r.run(ctx, call, code) },
+		Run: func(ctx context.Context, call tools.Call) (tools.Result, error) { return r.run(ctx, call, code, box) },
 	}, nil
 }
 
-func (r Runner) run(ctx context.Context, call tools.Call, code string) (tools.Result, error) {
+func (r Runner) run(ctx context.Context, call tools.Call, code string, box *sandbox.Box) (tools.Result, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	output, secrets := capture.New(maxOutputBytes), r.SecretNames()
 	process, err := r.Shell.Start(ctx, shell.Program{
-		Name: r.Python, Args: []string{"-u", "-B", "-X", "utf8", "-c", host}, Dir: r.Dir, Stderr: output,
+		Name: r.Python, Args: []string{"-u", "-B", "-X", "utf8", "-c", host}, Dir: r.Dir, Stderr: output, Box: box,
 		Keep: func(name string) bool { return !slices.Contains(secrets, name) },
 	})
 	if err != nil {
@@ -101,7 +106,11 @@ func (r Runner) run(ctx context.Context, call tools.Call, code string) (tools.Re
 	exitCode := process.Wait()
 	s.clock.Stop()
 	stopShowing()
-	return tools.Result{Value: result{output.Extract(), exitCode, min(s.calls, maxCalls)}, Failed: exitCode != 0}, context.Cause(ctx)
+	value := result{Output: output.Extract(), ExitCode: exitCode, ToolCalls: min(s.calls, maxCalls)}
+	if box != nil {
+		value.Sandbox = sandbox.Advice(exitCode, value.Output)
+	}
+	return tools.Result{Value: value, Failed: exitCode != 0}, context.Cause(ctx)
 }
 
 // script answers the requests of one running script.

@@ -11,9 +11,9 @@ import (
 	"hermes-acp/agentcore/tools"
 )
 
-func describe(draft tools.Draft) event.Card {
+// headline is the start of a command's first line.
+func headline(command string) string {
 	const longestTitle = 120
-	command := draft.SoFar("command")
 	title := fmt.Sprintf("%.*s", longestTitle, strings.TrimSpace(command))
 	if end := strings.IndexFunc(title, unicode.IsControl); end >= 0 {
 		title = title[:end]
@@ -21,6 +21,12 @@ func describe(draft tools.Draft) event.Card {
 	if title != strings.TrimSpace(command) {
 		title += " …"
 	}
+	return title
+}
+
+func describe(draft tools.Draft) event.Card {
+	command := draft.SoFar("command")
+	title := headline(command)
 	if dir := draft.String("workdir"); dir != "" {
 		title += fmt.Sprintf(" (in %q)", dir)
 	}
@@ -32,7 +38,7 @@ func present(stored string) string {
 	if json.Unmarshal([]byte(stored), &r) != nil {
 		return stored
 	}
-	if r.Error == "" && r.ExitCode != 0 {
+	if r.Error == "" && r.ExitCode > 0 {
 		r.Error = fmt.Sprintf("Exit code %d", r.ExitCode)
 	}
 	return strings.Trim(strings.Join([]string{r.Output, r.Error, r.Note}, "\n"), "\n")

@@ -1,4 +1,4 @@
-// Package terminal is the tool that runs shell commands.
+// Package terminal is the tools that run shell commands and tend those in the background.
 package terminal
 
 import (
@@ -9,20 +9,20 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
-	"hermes-acp/agentcore/approval"
 	"hermes-acp/agentcore/config"
 	"hermes-acp/agentcore/event"
 	"hermes-acp/agentcore/llm"
+	"hermes-acp/agentcore/remote"
+	"hermes-acp/agentcore/sandbox"
 	"hermes-acp/agentcore/shell"
 	"hermes-acp/agentcore/tools"
 	"hermes-acp/agentcore/tools/capture"
 )
 
 var (
-	backend = config.Declare("terminal.backend", "local",
-		"Where commands run. Only local is supported; with any other value they are refused.")
 	defaultTimeout = config.Declare("terminal.timeout", defaultSeconds,
 		"Seconds that a command may run, unless the model asks for another limit.")
 	passthrough = config.Declare[[]string]("terminal.env_passthrough", nil,
@@ -39,6 +39,8 @@ const (
 	codeTimedOut  = 124
 	codeCancelled = 130
 	codeNotFound  = 127
+	// codeNotRun stands for a fault of the shell, the sandbox or the connection.
+	codeNotRun = -1
 )
 
 var errTimedOut = errors.New("timed out")
@@ -46,107 +48,149 @@ var errTimedOut = errors.New("timed out")
 //go:embed terminal.md
 var description string
 
-const parameters = `{"type":"object","properties":{` +
-	`"command":{"type":"string"},` +
-	`"timeout":{"type":"integer","description":"Seconds to allow, at most 600"},` +
-	`"workdir":{"type":"string","description":"Directory for this command only"}` +
-	`},"required":["command"]}`
+const (
+	properties = `"command":{"type":"string"},` +
+		`"timeout":{"type":"integer","description":"Seconds to allow, at most 600"},` +
+		`"workdir":{"type":"string","description":"Directory for this command only"},` +
+		`"background":{"type":"boolean","description":"Return at once; the process tool then tends it"},` +
+		`"notify_on_complete":{"type":"boolean","description":"Be sent its last output when it ends"},` +
+		`"watch_patterns":{"type":"array","items":{"type":"string"},"description":"Be told when it prints one"},` +
+		`"pty":{"type":"boolean","description":"Give it a terminal"}`
+	outsideProperty = `,"outside_sandbox":{"type":"boolean"}`
+)
 
 type arguments struct {
-	Command    string `json:"command"`
-	Timeout    int    `json:"timeout"`
-	Workdir    string `json:"workdir"`
-	Background bool   `json:"background"`
-	PTY        bool   `json:"pty"`
+	Command          string   `json:"command"`
+	Timeout          int      `json:"timeout"`
+	Workdir          string   `json:"workdir"`
+	Background       bool     `json:"background"`
+	PTY              bool     `json:"pty"`
+	NotifyOnComplete bool     `json:"notify_on_complete"`
+	WatchPatterns    []string `json:"watch_patterns"`
+	OutsideSandbox   bool     `json:"outside_sandbox"`
 }
 
 type result struct {
-	Output   string `json:"output"`
-	ExitCode int    `json:"exit_code"`
-	Error    string `json:"error,omitempty"`
-	Cwd      string `json:"cwd,omitempty"`
-	Note     string `json:"note,omitempty"`
+	Output    string `json:"output"`
+	ExitCode  int    `json:"exit_code"`
+	Error     string `json:"error,omitempty"`
+	Cwd       string `json:"cwd,omitempty"`
+	Note      string `json:"note,omitempty"`
+	Sandbox   string `json:"sandbox,omitempty"`
+	SessionID string `json:"session_id,omitempty"`
 }
 
-type terminal struct {
-	shell       *shell.Session
-	config      func() *config.Config
-	secretNames func() []string
+// Terminal is one session's commands.
+type Terminal struct {
+	Shell *shell.Session
+	// Dir is the session's folder.
+	Dir    string
+	Config func() *config.Config
+	// SecretNames lists the variables that commands never get.
+	SecretNames func() []string
+	// Box returns the sandbox, or nil if commands are not confined now.
+	Box func() *sandbox.Box
+	// Tell gives the user a notice.
+	Tell func(text string)
+
+	processes processes
+
+	mu sync.Mutex
+	// remotes are all that the settings have named, since each may still have processes.
+	remotes []*remote.Session
+	told    map[string]bool
 }
 
-// Tool returns the terminal tool. Commands never get the variables that
-// secretNames lists.
-func Tool(sh *shell.Session, cfg func() *config.Config, secretNames func() []string) tools.Tool {
-	return tools.Tool{
-		ToolSpec: llm.ToolSpec{Name: "terminal", Description: description, Parameters: json.RawMessage(parameters)},
+// Tools returns terminal and, once there is a background process, process.
+// Confined says whether to describe the sandbox.
+func (t *Terminal) Tools(confined bool) []tools.Tool {
+	text, fields := description, properties
+	if !remote.IsLocal(t.Config()) {
+		text += "Commands run on another machine or in a container; the file tools do not."
+	} else if confined {
+		text, fields = text+sandbox.Limits, fields+outsideProperty
+	}
+	list := []tools.Tool{{
+		ToolSpec: llm.ToolSpec{Name: "terminal", Description: text,
+			Parameters: json.RawMessage(`{"type":"object","properties":{` + fields + `},"required":["command"]}`)},
 		Toolset:  "terminal",
 		Kind:     event.KindExecute,
 		Describe: describe,
-		Prepare:  tools.Typed(terminal{sh, cfg, secretNames}.prepare),
+		Prepare:  tools.Typed(t.prepare),
 		Present:  present,
+	}}
+	if len(t.processes.list()) > 0 {
+		list = append(list, t.processTool())
+	}
+	return list
+}
+
+// Close ends the background processes and containers.
+func (t *Terminal) Close() {
+	t.processes.close()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, r := range t.remotes {
+		r.Close()
 	}
 }
 
-// IsLocal reports whether commands run on this machine.
-func IsLocal(cfg *config.Config) bool { return backend.Get(cfg) == "local" || backend.Get(cfg) == "" }
+// tellOnce keeps a standing fact from being repeated.
+func (t *Terminal) tellOnce(text string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.told == nil {
+		t.told = map[string]bool{}
+	}
+	if text != "" && !t.told[text] {
+		t.told[text] = true
+		t.Tell(text)
+	}
+}
 
 func (args arguments) validate() error {
 	switch {
 	case strings.TrimSpace(args.Command) == "":
 		return errors.New(`The argument "command" is missing. Give the command to run.`)
-	case args.Background:
-		return errors.New("The background option is not supported, so nothing ran. Use `command >log 2>&1 &` and read the log.")
-	case args.PTY:
-		return errors.New("The pty option is not supported, so nothing ran. Use flags that make the program work without a terminal.")
-	case args.Timeout < 0 || args.Timeout > maxSeconds:
-		return fmt.Errorf("The timeout must be 1 to %d seconds. For longer work, use `command >log 2>&1 &` and read the log.", maxSeconds)
+	case strings.ContainsRune(args.Command+args.Workdir, 0):
+		return shell.ErrNUL
+	case !args.Background && (args.Timeout < 0 || args.Timeout > maxSeconds):
+		return fmt.Errorf("The timeout must be 1 to %d seconds. For longer work, set background.", maxSeconds)
 	}
-	return nil
+	return checkPatterns(args.WatchPatterns)
 }
 
-func (t terminal) prepare(ctx context.Context, args arguments) (*tools.Action, error) {
-	cfg := t.config()
-	if name := backend.Get(cfg); !IsLocal(cfg) {
-		return nil, fmt.Errorf("terminal.backend is %q, which hermes-acp does not support, so nothing ran. "+
-			"To run commands on this machine, the user must set it to local in config.yaml.", name)
-	}
+func (t *Terminal) prepare(ctx context.Context, args arguments) (*tools.Action, error) {
 	if err := args.validate(); err != nil {
 		return nil, err
 	}
-	plan, err := t.shell.Plan(ctx, shell.Request{
-		Command: args.Command, Dir: args.Workdir, Add: passedVariables(cfg), Withhold: t.secretNames(),
-	})
+	c, err := t.plan(ctx, args)
 	if err != nil {
 		return nil, err
 	}
-	seconds := cmp.Or(args.Timeout, max(defaultTimeout.Get(cfg), 0), defaultSeconds)
 	return &tools.Action{
-		Effect: approval.Effect{Kind: approval.Command, Command: plan.Command, Dir: plan.Dir, Env: plan.Env(), EnvChanged: plan.EnvChanged},
+		Effect: c.effect,
 		Alter: func(ctx context.Context, alteration event.Alteration) (*tools.Action, error) {
 			args.Command = alteration.Command
 			return t.prepare(ctx, args)
 		},
 		Run: func(ctx context.Context, call tools.Call) (tools.Result, error) {
-			return t.run(ctx, call, plan, seconds, capture.New(maxBytes.Get(cfg)))
+			t.tellOnce(c.coverage)
+			if args.Background {
+				return t.runInBackground(call, c, args)
+			}
+			return t.run(ctx, call, c, args)
 		},
 	}, nil
 }
 
-func passedVariables(cfg *config.Config) map[string]string {
-	passed := map[string]string{}
-	for _, name := range passthrough.Get(cfg) {
-		if value, ok := cfg.DotEnv()[name]; ok {
-			passed[name] = value
-		}
-	}
-	return passed
-}
-
-func (t terminal) run(ctx context.Context, call tools.Call, plan *shell.Plan, seconds int, output *capture.Buffer) (tools.Result, error) {
+func (t *Terminal) run(ctx context.Context, call tools.Call, c *command, args arguments) (tools.Result, error) {
+	seconds := cmp.Or(args.Timeout, max(defaultTimeout.Get(t.Config()), 0), defaultSeconds)
 	limited, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second, errTimedOut)
 	defer cancel()
+	output := capture.New(maxBytes.Get(t.Config()))
 	stopShowing := output.ShowLive(call.Output)
-	exit, err := t.shell.Run(limited, plan, call.Env, output)
+	exit, err := c.run(limited, call.Env, shell.Streams{Output: output, Terminal: args.PTY})
 	stopShowing()
 
 	r := result{Output: output.Extract(), ExitCode: exit.Code, Cwd: exit.Dir}
@@ -156,9 +200,12 @@ func (t terminal) run(ctx context.Context, call tools.Call, plan *shell.Plan, se
 	case err != nil && (ctx.Err() != nil || errors.Is(err, shell.ErrClosed)):
 		r.ExitCode, r.Error = codeCancelled, "The command was cancelled and may have partly run."
 	case err != nil:
-		return tools.Result{}, err
+		r.ExitCode = codeNotRun
 	case exit.Code == codeNotFound:
-		r.Note = plan.Caveat
+		r.Note = c.caveat
+	}
+	if c.effect.Sandboxed && ctx.Err() == nil {
+		r.Sandbox = sandbox.Advice(r.ExitCode, r.Output)
 	}
 	return tools.Result{Value: r, Failed: r.ExitCode != 0}, err
 }
