@@ -33,7 +33,8 @@ type mounts map[string]access
 
 func (m mounts) restrict(path string, a access) {
 	path = fspath.Resolve(path)
-	if _, err := os.Lstat(path); err == nil {
+	// A history or .env file may be a link to /dev/null, which must stay usable.
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeDevice == 0 {
 		m[path] = max(m[path], a)
 	}
 }

@@ -66,6 +66,9 @@ func probe() error {
 	if _, err := program(); err != nil {
 		return err
 	}
+	if err := keepInherited(); err != nil {
+		return err
+	}
 	dir, err := os.MkdirTemp("", "hermes-acp-probe-")
 	if err != nil {
 		return err
