@@ -245,11 +245,14 @@ func TestPortalRefreshOutlivesCancelAndShutdown(t *testing.T) {
 
 func TestPortalNeverRepeatsAnUnclearRefresh(t *testing.T) {
 	for name, answer := range map[string]func(http.ResponseWriter){
-		"cut":      func(http.ResponseWriter) { panic(http.ErrAbortHandler) },
-		"gateway":  func(w http.ResponseWriter) { w.WriteHeader(http.StatusGatewayTimeout) },
-		"html":     func(w http.ResponseWriter) { fmt.Fprint(w, "<html>") },
-		"redirect": func(w http.ResponseWriter) { w.Header().Set("Location", "token"); w.WriteHeader(307) },
-		"killed":   nil,
+		"cut":     func(http.ResponseWriter) { panic(http.ErrAbortHandler) },
+		"gateway": func(w http.ResponseWriter) { w.WriteHeader(http.StatusGatewayTimeout) },
+		"html":    func(w http.ResponseWriter) { fmt.Fprint(w, "<html>") },
+		"redirect": func(w http.ResponseWriter) {
+			w.Header().Set("Location", "token")
+			w.WriteHeader(http.StatusTemporaryRedirect)
+		},
+		"killed": nil,
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newPortalWorld(t).signedIn(0)
@@ -281,7 +284,9 @@ func TestPortalTriesAgainAfterAClearFailure(t *testing.T) {
 	closed := httptest.NewServer(nil)
 	closed.Close()
 	w.Start(acptest.Env("HERMES_PORTAL_BASE_URL=" + closed.URL)).NewSession().Start("Offline").WantError("could not be reached")
-	w.Intercept(func(out http.ResponseWriter, _ func(http.ResponseWriter)) { out.WriteHeader(http.StatusTooManyRequests) })
+	w.Intercept(func(out http.ResponseWriter, _ func(http.ResponseWriter)) {
+		out.WriteHeader(http.StatusTooManyRequests)
+	})
 	s := w.Start().NewSession()
 	s.Start("Limited").WantError("HTTP 429")
 	s.Prompt("Again")
