@@ -31,10 +31,10 @@ func withoutNotes(prompt *llm.Message) *llm.Message {
 // hits. Call delivered once the prompt is on its way to storage.
 func (t *turn) attachNotes(ctx context.Context) (delivered func()) {
 	notes, delivered := t.storedNotes(ctx)
-	if planning := t.policy.Mode() == approval.Plan; planning {
-		notes, t.toldPlanMode = append(notes, enteredPlanMode), true
-	} else if t.toldPlanMode {
-		notes, t.toldPlanMode = append(notes, leftPlanMode), false
+	if t.policy.Mode() == approval.Plan {
+		notes = append(notes, enteredPlanMode)
+	} else if t.position > 0 && strings.Contains(t.history.prompts[t.position-1].Sent, enteredPlanMode) {
+		notes = append(notes, leftPlanMode)
 	}
 	for _, p := range t.parts {
 		if p.beforeTurn != nil {

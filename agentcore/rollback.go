@@ -82,10 +82,6 @@ func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
 	if err != nil {
 		return nil, err
 	}
-	store, err := s.agent.checkpoints.get(ctx)
-	if err != nil {
-		return nil, err
-	}
 	if i := slices.IndexFunc(turns, func(t Turn) bool { return t.Pruned }); i >= 0 && !r.KeepFiles && !r.Force {
 		return nil, fmt.Errorf("Nothing was changed: the checkpoints from turn %d back have been pruned. "+
 			"Add --force to restore what is left, or --chat for the conversation alone.", i+1)
@@ -94,33 +90,58 @@ func (s *Session) rollback(ctx context.Context, r Rollback) (*Restored, error) {
 	if err != nil {
 		return nil, err
 	}
-	editor := s.editor(ctx)
-	request.Editor = editor
-	restore := store.Restore
 	if r.Preview {
-		restore = store.Preview
+		return s.previewRollback(ctx, r, turns, request)
 	}
-	result := &Restored{Turns: turns}
-	if result.Outcome, err = restore(ctx, request); err != nil {
+	return s.guarded(ctx, func(store *checkpoints.Store) (*Restored, error) {
+		result, err := s.restoreFiles(ctx, r, turns, request, store.Restore)
+		if err != nil {
+			return nil, err
+		}
+		return result, s.finishRollback(store, r, result)
+	})
+}
+
+func (s *Session) previewRollback(ctx context.Context, r Rollback, turns Timeline, request checkpoints.Restore) (*Restored, error) {
+	store, err := s.agent.checkpoints.get(ctx)
+	if err != nil {
 		return nil, err
 	}
+	result, err := s.restoreFiles(ctx, r, turns, request, store.Preview)
+	if err == nil {
+		result.Diffs = s.outcomeDiffs(result.Outcome)
+	}
+	return result, err
+}
+
+// restoreFiles runs a restore or its preview, and works out what follows for the conversation.
+func (s *Session) restoreFiles(ctx context.Context, r Rollback, turns Timeline, request checkpoints.Restore,
+	run func(context.Context, checkpoints.Restore) (*checkpoints.Outcome, error),
+) (*Restored, error) {
+	editor := s.editor(ctx)
+	request.Editor = editor
+	outcome, err := run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	result := &Restored{Outcome: outcome, Turns: turns}
 	if leaving := turns.inChat(); !r.KeepChat && result.Complete() && len(leaving) > 0 {
 		result.ChatTurns, result.Prompt = len(leaving), s.history.prompts[leaving[len(leaving)-1].position].Text
 	}
 	result.Summary = s.describeRollback(r, result) + editor.caveat()
-	if r.Preview {
-		result.Diffs = s.outcomeDiffs(result.Outcome)
-		return result, nil
-	}
-	// The files have moved, so the rest must follow even after a cancel.
-	ctx = s.agent.ctx
+	return result, nil
+}
+
+// finishRollback cannot be cancelled, since the files have moved.
+func (s *Session) finishRollback(store *checkpoints.Store, r Rollback, result *Restored) (err error) {
+	ctx := s.agent.ctx
 	defer store.Announce()
 	if result.ChatTurns > 0 {
 		if err = s.rewindChat(ctx, store, result, r.Resend); err != nil {
 			err = fmt.Errorf("The files were restored, but the conversation could not be taken back: %w", err)
 		}
 	}
-	return result, errors.Join(err, s.noteDiskState(ctx, store, "Then the user rolled back again, which restored", s.restoredSinceNotes(store, result.Outcome)))
+	return errors.Join(err, s.noteDiskState(ctx, store, "Then the user rolled back again, which restored", s.restoredSinceNotes(store, result.Outcome)))
 }
 
 func (s *Session) restoreRequest(r Rollback, turns Timeline) (checkpoints.Restore, error) {
@@ -163,55 +184,4 @@ func (s *Session) rewindChat(ctx context.Context, store *checkpoints.Store, resu
 		return err
 	}
 	return errors.Join(store.SetDetached(removed.Checkpoints, true), store.Attach(result.ID, attachment))
-}
-
-// Redo reverses the last rollback, after any turn that is running.
-func (s *Session) Redo(ctx context.Context, force bool) (*Restored, error) {
-	return exclusively(ctx, s, func(ctx context.Context) (*Restored, error) { return s.forEditor(s.redo(ctx, force)) })
-}
-
-func (s *Session) redo(ctx context.Context, force bool) (*Restored, error) {
-	store, err := s.agent.checkpoints.get(ctx)
-	if err != nil {
-		return nil, err
-	}
-	editor := s.editor(ctx)
-	outcome, err := store.Redo(ctx, s.id, force, editor)
-	if errors.Is(err, checkpoints.ErrNothingToRedo) {
-		return nil, errors.New("There is nothing to redo: /redo reverses a rollback.")
-	} else if err != nil {
-		return nil, err
-	}
-	result := &Restored{Outcome: outcome}
-	if outcome.Complete() && outcome.Attachment != nil {
-		err = s.bringBackChat(store, result)
-		store.Announce()
-	}
-	result.Summary = s.describeRedo(result) + editor.caveat()
-	return result, errors.Join(err, s.noteDiskState(s.agent.ctx, store, "The user reversed a rollback, which brought back changes to", restoredPaths(outcome)))
-}
-
-// CanRedo reports whether there is a rollback to reverse.
-func (s *Session) CanRedo(ctx context.Context) (bool, error) {
-	store, err := s.agent.checkpoints.get(ctx)
-	if err != nil {
-		return false, err
-	}
-	return store.CanRedo(ctx, s.id)
-}
-
-// bringBackChat returns the turns that a rollback removed, unless a newer turn
-// has taken their place.
-func (s *Session) bringBackChat(store *checkpoints.Store, result *Restored) error {
-	var removed removedChat
-	if err := json.Unmarshal(result.Attachment, &removed); err != nil || removed.Version != removedChatVersion {
-		return errors.New("The files are back, but this version cannot read the conversation that was removed with them.")
-	}
-	if len(s.history.prompts) != removed.Position {
-		return nil
-	}
-	err := store.SetDetached(removed.Checkpoints, false)
-	s.history.rejoin(s.agent.ctx, removed.Messages)
-	result.ChatTurns = len(s.history.prompts) - removed.Position
-	return err
 }

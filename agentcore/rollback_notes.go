@@ -2,14 +2,32 @@ package agentcore
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"hermes-acp/checkpoints"
 )
 
+const interruptedRestore = "A rollback or redo of your changes was interrupted, so files may not be as you left them. Read a file again before you rely on it."
+
+// guarded runs a restore and the bookkeeping after it. If the process dies in between, the model is told.
+func (s *Session) guarded(ctx context.Context, restore func(*checkpoints.Store) (*Restored, error)) (*Restored, error) {
+	store, err := s.agent.checkpoints.get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	drop, err := store.HoldNote(ctx, s.id, interruptedRestore)
+	if err != nil {
+		return nil, fmt.Errorf("Nothing was changed, because the checkpoints cannot be written: %w", err)
+	}
+	result, err := restore(store)
+	return result, errors.Join(err, drop())
+}
+
 // restoredSinceNotes returns a rollback's files if the model has notes waiting, which the rollback may have outdated.
 func (s *Session) restoredSinceNotes(store *checkpoints.Store, outcome *checkpoints.Outcome) []string {
-	if notes, err := store.Notes(s.id); err == nil && len(notes) == 0 {
+	if notes, err := store.Notes(s.id); err == nil && !slices.ContainsFunc(notes, func(n checkpoints.Note) bool { return n.Text != interruptedRestore }) {
 		return nil
 	}
 	return restoredPaths(outcome)
@@ -31,6 +49,11 @@ func (s *Session) noteDiskState(ctx context.Context, store *checkpoints.Store, l
 	if err != nil {
 		return err
 	}
+	// The turn that carried the news of a reject may have just left the conversation.
+	rejected, err := store.Rejected(ctx, s.id)
+	if err != nil {
+		return err
+	}
 	var undone, unexplained []string
 	for _, turn := range turns {
 		if turn.InChat {
@@ -46,6 +69,7 @@ func (s *Session) noteDiskState(ctx context.Context, store *checkpoints.Store, l
 	}{
 		{latest, paths},
 		{"The user rolled back changes that you made above, so they are undone in", undone},
+		{"The user has rejected some of your changes to", rejected},
 		{"Turns that are no longer in this conversation left changes in", unexplained},
 	} {
 		if len(fact.paths) > 0 {

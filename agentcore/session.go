@@ -51,9 +51,7 @@ type Session struct {
 	// snapshot is the configuration that the current turn began with.
 	snapshot atomic.Pointer[config.Config]
 	// system is built once, so that every request starts with the same bytes.
-	system string
-	// toldPlanMode is whether the model was last told that it may only plan.
-	toldPlanMode     bool
+	system           string
 	warnedUnrecorded sync.Once
 
 	mu sync.Mutex

@@ -19,6 +19,24 @@ func (s *Store) AddNote(session, text string) error {
 	return s.exec(`INSERT INTO notes (session, text) VALUES (?, ?)`, session, text)
 }
 
+// HoldNote keeps a note that only a crash should leave behind. The caller drops it otherwise.
+func (s *Store) HoldNote(ctx context.Context, session, text string) (drop func() error, err error) {
+	var id int64
+	err = s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		return tx.QueryRow(`INSERT INTO notes (session, text) VALUES (?, ?) RETURNING id`, session, text).Scan(&id)
+	})
+	return func() error { return s.exec(`DELETE FROM notes WHERE id = ?`, id) }, err
+}
+
+// Rejected returns the files in which a change of the turns in a session's conversation is rejected.
+func (s *Store) Rejected(ctx context.Context, session string) ([]string, error) {
+	return queryAll(ctx, s.db, func(rows *sql.Rows, path *string) error { return rows.Scan(path) },
+		`SELECT DISTINCT made.path FROM turns JOIN steps AS made ON made.turn = turns.id AND made.undone_by IS NULL
+			JOIN steps AS reject ON reject.path = made.path AND reject.id > made.id
+			JOIN restores ON restores.id = reject.restore AND kind = ? AND NOT redone
+		WHERE turns.session = ? AND NOT detached`, rejectKind, session)
+}
+
 // Notes returns a session's notes, oldest first.
 func (s *Store) Notes(session string) ([]Note, error) {
 	return queryAll(context.Background(), s.db, func(rows *sql.Rows, n *Note) error { return rows.Scan(&n.ID, &n.Text) },

@@ -331,3 +331,18 @@ func TestARollbackRestoresTheModeBeneathAnUnsavedBuffer(t *testing.T) {
 		t.Errorf("the file is %v (%v)", info.Mode(), err)
 	}
 }
+
+func TestTheModelIsToldAgainWhatARemovedTurnHadToldIt(t *testing.T) {
+	t.Parallel()
+	r := startReviewing(t)
+	r.session.Prompt("Edit", replaceLine(2, "two"), finished)
+	r.session.SetMode("plan")
+	r.session.Prompt("Think", finished)
+	r.session.SetMode("default")
+	r.session.Prompt("/review reject")
+	acptest.Contains(t, r.told(), "rejected", "Plan mode is off")
+	r.session.Prompt("/rollback 1")
+	told := r.told()
+	acptest.Contains(t, told, "rejected some of your changes to: a.txt", "Plan mode is off")
+	acptest.Lacks(t, told, "interrupted")
+}
