@@ -10,9 +10,6 @@ import (
 	"path/filepath"
 )
 
-// ModeBits are the parts of a file's mode that chmod sets.
-const ModeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
-
 // maxLinks is how many links Linux follows before it reports a loop.
 const maxLinks = 40
 

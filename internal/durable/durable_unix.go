@@ -4,9 +4,13 @@ package durable
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"syscall"
 )
+
+// ModeBits are the parts of a file's mode that chmod sets.
+const ModeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 
 // SyncDir makes the creation, renaming and removal of dir's entries durable.
 func SyncDir(dir string) error {

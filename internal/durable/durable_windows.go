@@ -2,11 +2,16 @@ package durable
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"time"
 
 	"golang.org/x/sys/windows"
 )
+
+// ModeBits are the parts of a file's mode that chmod sets. Windows keeps only whether
+// a file is read-only, so one written as 0644 reads back as 0666, and must compare equal.
+const ModeBits fs.FileMode = 0o600
 
 // busyPatience is how long a rename waits for readers, such as a virus scanner, to close the file.
 const busyPatience = 2 * time.Second

@@ -48,7 +48,7 @@ func TestWithinKnowsDrivesAndCase(t *testing.T) {
 func TestURIsOfDrivesAndShares(t *testing.T) {
 	for uri, want := range map[string]string{
 		"file:///C:/a%20b/c.go":    `C:\a b\c.go`,
-		"file:///c%3A/a.go":        `c:\a.go`, // as VS Code writes it
+		"file:///c%3A/a.go":        `C:\a.go`, // as VS Code writes it
 		"file://C:/a.go":           `C:\a.go`, // a slash short, as from "file://" + path
 		"file://localhost/C:/a.go": `C:\a.go`,
 		"file://host/share/a.go":   `\\host\share\a.go`,

@@ -29,6 +29,9 @@ func FromURI(uri string) (string, error) {
 	} else if filepath.VolumeName(path[1:]) != "" {
 		path = path[1:] // "/C:/src" on Windows
 	}
+	if drive := filepath.VolumeName(path); len(drive) == len("C:") {
+		path = strings.ToUpper(drive) + path[len(drive):] // editors differ on its case
+	}
 	return filepath.Clean(filepath.FromSlash(path)), nil
 }
 
