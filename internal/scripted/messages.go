@@ -90,7 +90,9 @@ func anthropicMessage(role string, blocks []anthropicBlock) Message {
 func (anthropicMessages) render(step Step) (content []string, ending string) {
 	usage := object{"input_tokens": step.Usage.Input - step.Usage.Cached, "cache_read_input_tokens": step.Usage.Cached, "output_tokens": 1}
 	out, index := typedEvents{}, -1
-	out.hold("message_start", object{"message": object{"type": "message", "role": "assistant", "content": []object{}, "usage": usage}})
+	out.hold("message_start", object{"message": object{
+		"id": fmt.Sprint("msg_", step.number), "model": Name, "type": "message", "role": "assistant", "content": []object{}, "usage": usage,
+	}})
 	block := func(start object, deltaType, field string, pieces []string) {
 		index++
 		out.hold("content_block_start", object{"index": index, "content_block": start})

@@ -8,12 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 )
 
 // The models that the server lists. It answers to any name.
@@ -39,8 +37,7 @@ type wire interface {
 
 // Model is a running scripted model. It is safe for concurrent use.
 type Model struct {
-	server  *http.Server
-	address string
+	endpoint
 
 	mu sync.Mutex
 	// titles takes the requests for a title, aside the others that offer no tools, and main the rest.
@@ -58,23 +55,11 @@ type queue struct {
 
 // Start serves a model with an empty script on a free loopback port.
 func Start() (*Model, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, fmt.Errorf("start the scripted model: %w", err)
-	}
-	m := &Model{address: listener.Addr().String(), aside: queue{otherwise: new(Say(AsideText))}}
+	m := &Model{aside: queue{otherwise: new(Say(AsideText))}}
 	m.titles.otherwise = new(Fail(http.StatusBadRequest, "no title is scripted"))
 	m.list = Listing(object{"id": Name}, object{"id": OtherName})
-	m.server = &http.Server{Handler: http.HandlerFunc(m.route), ReadHeaderTimeout: time.Minute}
-	go func() { _ = m.server.Serve(listener) }() // ends with Close
-	return m, nil
+	return m, m.listen(m.route)
 }
-
-// URL is the base URL to configure, ending in /v1.
-func (m *Model) URL() string { return "http://" + m.address + "/v1" }
-
-// Close stops the server and ends every open answer.
-func (m *Model) Close() { _ = m.server.Close() }
 
 // Script queues steps, one for each coming request that offers tools.
 func (m *Model) Script(steps ...Step) {
@@ -181,7 +166,7 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request, format wire) {
 	if step.Compute != nil {
 		step = step.Compute(request)
 	}
-	step.withDefaults(request, number).play(w, r, format)
+	step.withDefaults(len(body), number).play(w, r, format)
 }
 
 // next records a request and, if it is valid, takes the step that answers it.

@@ -12,14 +12,15 @@ import (
 
 const bytesPerToken = 4
 
-// withDefaults fills in the call ids and the usage for the request with the given number.
-func (s Step) withDefaults(request Request, number int) Step {
+// withDefaults fills in the ids and the usage for the request with the given size and number.
+func (s Step) withDefaults(size, number int) Step {
+	s.number = number
 	s.Calls = slices.Clone(s.Calls)
 	for i := range s.Calls {
 		s.Calls[i].ID = cmp.Or(s.Calls[i].ID, fmt.Sprintf("call_%d_%d", number, i))
 	}
 	s.Usage = cmp.Or(s.Usage, Usage{
-		Input:  len(request.Body) / bytesPerToken,
+		Input:  size / bytesPerToken,
 		Output: 1 + len(strings.Join(s.Text, ""))/bytesPerToken,
 	})
 	return s

@@ -62,10 +62,11 @@ func (openAIResponses) parse(body []byte) (Request, error) {
 
 func (openAIResponses) render(step Step) (content []string, ending string) {
 	out, index, sequence := typedEvents{}, -1, 0
-	out.hold("response.created", object{"response": object{"object": "response", "status": "in_progress", "error": nil}})
+	id := fmt.Sprint("resp_", step.number)
+	out.hold("response.created", object{"response": object{"id": id, "object": "response", "status": "in_progress", "error": nil}})
 	add := func(item object, deltaType string, pieces []string, field string, whole any) {
 		index++
-		item["id"] = fmt.Sprint("item_", index)
+		item["id"] = fmt.Sprintf("item_%d_%d", step.number, index)
 		out.hold("response.output_item.added", object{"output_index": index, "item": item})
 		if item["type"] == "function_call" {
 			out.write()
@@ -83,15 +84,16 @@ func (openAIResponses) render(step Step) (content []string, ending string) {
 			"summary", []object{{"type": "summary_text", "text": strings.Join(step.Thought, "")}})
 	}
 	if step.Text != nil {
-		add(object{"type": "message", "role": "assistant", "phase": "final_answer"}, "response.output_text.delta", step.Text,
+		add(object{"type": "message", "role": "assistant", "phase": "final_answer", "content": []object{}}, "response.output_text.delta", step.Text,
 			"content", []object{{"type": "output_text", "text": strings.Join(step.Text, "")}})
 	}
 	for _, call := range step.Calls {
-		add(object{"type": "function_call", "call_id": call.ID, "name": call.Name}, "response.function_call_arguments.delta", call.fragments(),
+		add(object{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": ""}, "response.function_call_arguments.delta", call.fragments(),
 			"arguments", strings.Join(call.fragments(), ""))
 	}
-	status, response := "completed", object{"usage": object{
-		"input_tokens": step.Usage.Input, "output_tokens": step.Usage.Output, "input_tokens_details": object{"cached_tokens": step.Usage.Cached},
+	status, response := "completed", object{"id": id, "usage": object{
+		"input_tokens": step.Usage.Input, "output_tokens": step.Usage.Output, "total_tokens": step.Usage.Input + step.Usage.Output,
+		"input_tokens_details": object{"cached_tokens": step.Usage.Cached},
 	}}
 	if reason := map[string]string{"length": "max_output_tokens", "content_filter": "content_filter"}[step.Finish]; reason != "" {
 		status, response["incomplete_details"] = "incomplete", object{"reason": reason}

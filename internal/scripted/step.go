@@ -38,6 +38,8 @@ type Step struct {
 
 	// Compute, if set, makes the step from the request.
 	Compute func(Request) Step
+
+	number int // of the request that it answers, to make ids unique
 }
 
 // ToolCall is one call that the model makes.
