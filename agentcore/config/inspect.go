@@ -25,6 +25,9 @@ func (c *Config) Shown(key string) (text string, found bool) {
 			node = short
 		}
 	}
+	if node != nil && isNull(node) && slices.ContainsFunc(declared(), func(k KeyInfo) bool { return k.Path == key && k.null != nil }) {
+		return "null", true
+	}
 	if isVoid(node) {
 		node = descend(defaults(), path)
 	}

@@ -17,6 +17,8 @@ type KeyInfo struct {
 	Type    reflect.Type
 	Default any
 	Doc     string
+	// null is what a written null stands for, if not the default.
+	null any
 }
 
 // Key reads one setting from any snapshot.
@@ -38,6 +40,14 @@ func Declare[T any](path string, def T, doc string) Key[T] {
 	defer registry.Unlock()
 	registry.keys = append(registry.keys, KeyInfo{Path: path, Type: reflect.TypeFor[T](), Default: def, Doc: doc})
 	return Key[T]{index: len(registry.keys) - 1, fallback: def}
+}
+
+// NullMeans completes the declaration of a setting for which null is a value of its own.
+func (k Key[T]) NullMeans(value T) Key[T] {
+	registry.Lock()
+	defer registry.Unlock()
+	registry.keys[k.index].null = value
+	return k
 }
 
 // Get returns the setting, or its default if it is missing or null. Maps and
@@ -76,6 +86,9 @@ func (c *Config) setting(index int) any {
 func (c *Config) read(key KeyInfo) (any, error) {
 	node, err := c.find(key.Path)
 	if node == nil {
+		if key.null != nil && descend(c.root, strings.Split(key.Path, ".")) != nil {
+			return key.null, err
+		}
 		return nil, err
 	}
 	value := reflect.New(key.Type)
