@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"sync"
 	"time"
+
+	"gopkg.in/yaml.v3"
 
 	"hermes-acp/internal/textfile"
 )
@@ -23,8 +26,10 @@ type Source struct {
 	mu        sync.Mutex
 	yaml, env watchedFile
 	managed   managedFiles
-	good      *Config
-	err       error
+	// override holds the settings that win over every file.
+	override *yaml.Node
+	good     *Config
+	err      error
 }
 
 // NewSource returns a Source that has read nothing yet.
@@ -35,6 +40,11 @@ func NewSource(home Home) *Source {
 		managed: newManagedFiles(),
 		good:    &Config{home: home},
 	}
+}
+
+// Override fixes a setting, whatever the files say. Call it before Current.
+func (s *Source) Override(key, text string) {
+	s.override, _ = with(s.override, strings.Split(key, "."), textNode(text)) // Only a path into a list can fail.
 }
 
 // Current returns the settings as they are now: the same snapshot for as long
@@ -61,6 +71,7 @@ func (s *Source) load() error {
 	if err != nil {
 		return err
 	}
+	pinned.root = overlay(pinned.root, s.override)
 	config, err := load(s.good.home, s.yaml.text, s.env.text, pinned)
 	if err == nil {
 		s.good = config
