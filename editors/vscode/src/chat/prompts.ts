@@ -1,0 +1,173 @@
+import { randomUUID } from 'node:crypto';
+import type { StopReason } from '@agentclientprotocol/sdk';
+import { showError } from '../editor/commands';
+import type { Server } from '../server/server';
+import type { Rewound } from '../shared/extensions';
+import type { SessionState } from '../shared/panel';
+import { messageOf } from '../shared/wording';
+import { toBlocks, type Message } from './message';
+import type { Session } from './session';
+
+const planMode = 'plan';
+
+const endings: Partial<Record<StopReason, string>> = {
+  cancelled: 'Stopped.',
+  max_tokens: 'The answer reached the model’s output limit.',
+  refusal: 'The model declined to answer.',
+};
+
+/** Sends a session's messages, one at a time, and holds those that wait. */
+export class Prompts {
+  private queue: Message[] = [];
+  /** What was sent, by the id of its item, so that a message goes back or out again with its attachments. */
+  private readonly sent = new Map<string, Message>();
+  private runningId: string | undefined;
+  private draining: Promise<void> = Promise.resolve();
+  private stopped = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly server: Server,
+  ) {}
+
+  send(message: Message): void {
+    if (!this.session.state.running) this.draining = this.drain(message, true);
+    else if (/^\/steer\s/.test(message.text)) this.steer(message).catch(showError);
+    else this.setQueue([...this.queue, message]);
+  }
+
+  /** Ends the turn. Queued messages stay until the user sends or drops them. */
+  stop(): void {
+    if (!this.session.state.running) return;
+    this.stopped = true;
+    this.server.notify('session/cancel', { sessionId: this.session.id });
+    this.session.questions.cancelAll();
+  }
+
+  async stopAndWait(): Promise<void> {
+    this.stop();
+    await this.draining;
+  }
+
+  retry(): void {
+    const { transcript, state } = this.session;
+    if (state.running) return;
+    const index = transcript.items.findLastIndex(({ kind }) => kind === 'user');
+    const last = transcript.items[index];
+    const unstarted = last?.kind === 'user' && !last.turnId ? this.sent.get(last.id) : undefined;
+    if (unstarted) transcript.removeFrom(index);
+    this.draining = this.drain(unstarted ?? { text: '/retry', attachments: [] }, unstarted !== undefined);
+  }
+
+  /** Leaves plan mode, and has the plan carried out. */
+  async build(): Promise<void> {
+    await this.session.setOption('mode', 'accept_edits');
+    this.send({ text: 'Build this plan.', attachments: [] });
+  }
+
+  async unqueue(index: number, then: 'send' | 'edit' | 'drop'): Promise<void> {
+    const message = this.queue[index];
+    if (!message) return;
+    this.setQueue(this.queue.toSpliced(index, 1));
+    if (then === 'edit') this.session.composer.putBack(message);
+    if (then !== 'send') return;
+    await this.stopAndWait();
+    this.send(message);
+  }
+
+  messageOfTurn(turnId: string): Message | undefined {
+    const item = this.session.transcript.items.find((found) => found.kind === 'user' && found.turnId === turnId);
+    return item && this.sent.get(item.id);
+  }
+
+  turnStarted(turnId: string): void {
+    const item = this.session.transcript.find('user', this.runningId ?? '');
+    if (item && !item.turnId) this.session.transcript.put({ ...item, turnId });
+  }
+
+  /** Removes turns from the chat, and returns the message that began them. */
+  rewind({ turnIds, prompt }: Rewound): Message | undefined {
+    const { transcript } = this.session;
+    const gone = new Set<string | undefined>(turnIds);
+    const start = transcript.items.findIndex((item) => item.kind === 'user' && gone.has(item.turnId));
+    const message = this.sent.get(transcript.items[start]?.id ?? '') ?? { text: prompt, attachments: [] };
+    transcript.removeFrom(start, this.runningId);
+    this.session.set({ offer: null });
+    return prompt ? message : undefined;
+  }
+
+  /** `/steer` is meant for the running turn, so it skips the queue. */
+  private async steer(message: Message): Promise<void> {
+    this.session.transcript.addNotice('info', message.text);
+    await this.server.request('session/prompt', { sessionId: await this.session.ready(), prompt: toBlocks(message) });
+  }
+
+  private async drain(first: Message, shown: boolean): Promise<void> {
+    this.stopped = false;
+    this.session.set({ running: true, offer: null, restore: null });
+    let offer = await this.run(first, shown);
+    for (let next = this.next(offer); next; next = this.next(offer)) offer = await this.run(next, true);
+    this.session.set({ running: false, offer });
+    if (this.wasStopped()) return;
+    this.session.listener.needsAttention(
+      this.session,
+      offer === 'retry' ? 'Hermes hit an error.' : 'Hermes has finished.',
+    );
+  }
+
+  private wasStopped(): boolean {
+    return this.stopped;
+  }
+
+  private next(offer: SessionState['offer']): Message | undefined {
+    const [message, ...rest] = this.queue;
+    if (!message || this.stopped || offer === 'retry') return undefined;
+    this.setQueue(rest);
+    return message;
+  }
+
+  private async run(message: Message, shown: boolean): Promise<SessionState['offer']> {
+    const { transcript } = this.session;
+    try {
+      // Loading rewrites the transcript, so the message is shown after it, whether it worked or not.
+      const sessionId = await this.session.ready().finally(() => {
+        if (shown) this.show(message);
+      });
+      if (this.stopped) return 'retry';
+      const { stopReason } = await this.server.request('session/prompt', { sessionId, prompt: toBlocks(message) });
+      const ending = endings[stopReason];
+      if (ending) transcript.addNotice(stopReason === 'cancelled' ? 'info' : 'warning', ending);
+      return this.offerAfter(stopReason);
+    } catch (error) {
+      transcript.addNotice('error', messageOf(error));
+      return 'retry';
+    } finally {
+      this.runningId = undefined;
+      transcript.seal();
+    }
+  }
+
+  private show(message: Message): void {
+    const id = (this.runningId = randomUUID());
+    this.sent.set(id, message);
+    this.session.transcript.add({
+      kind: 'user',
+      id,
+      text: message.text,
+      chips: message.attachments.map((a) => a.chip),
+    });
+  }
+
+  private offerAfter(stopReason: StopReason): SessionState['offer'] {
+    if (stopReason === 'max_turn_requests' || stopReason === 'max_tokens') return 'continue';
+    const { state, transcript } = this.session;
+    const planning = state.options.some((option) => option.id === 'mode' && option.currentValue === planMode);
+    const wasTurn = transcript.items.findLast((item) => item.kind === 'user')?.turnId;
+    return stopReason === 'end_turn' && planning && wasTurn ? 'build' : null;
+  }
+
+  private setQueue(queue: Message[]): void {
+    this.queue = queue;
+    this.session.set({ queue: queue.map(({ text }) => text) });
+  }
+}

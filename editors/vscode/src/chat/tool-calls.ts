@@ -1,0 +1,57 @@
+import type { Diff, ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { labelOf } from '../editor/paths';
+import type { ToolItem } from '../shared/items';
+import { diffView } from './diff-view';
+import type { Transcript } from './transcript';
+
+const fenced = /^(`{3,})(\w*)\n([\s\S]*?)\n?\1\s*$/;
+
+/** Turns tool calls into cards, and keeps the whole texts of their diffs out of the panel. */
+export class ToolCalls {
+  private readonly diffs = new Map<string, Diff[]>();
+
+  constructor(private readonly transcript: Transcript) {}
+
+  diffsOf(id: string): Diff[] {
+    return this.diffs.get(id) ?? [];
+  }
+
+  update(call: ToolCallUpdate): ToolItem {
+    const id = call.toolCallId;
+    const old = this.transcript.find('tool', id) ?? blank(id);
+    const item: ToolItem = {
+      ...old,
+      tool: call.kind ?? old.tool,
+      title: call.title ?? old.title,
+      status: call.status ?? old.status,
+      location: call.locations ? call.locations[0] : old.location,
+      command: (call.rawInput as { command?: string } | null | undefined)?.command ?? old.command,
+      ...(call.content && this.readContent(id, call.content)),
+    };
+    this.transcript.put(item);
+    return item;
+  }
+
+  private readContent(id: string, content: ToolCallContent[]): Pick<ToolItem, 'output' | 'note' | 'diffs'> {
+    const diffs = content.filter((part) => part.type === 'diff');
+    this.diffs.set(id, diffs);
+    const output: string[] = [];
+    const notes: string[] = [];
+    for (const part of content) {
+      if (part.type !== 'content' || part.content.type !== 'text') continue;
+      const [, fence, language, body = ''] = fenced.exec(part.content.text) ?? [];
+      if (!fence) notes.push(part.content.text);
+      // An `sh` block repeats the command for editors that do not read rawInput.
+      else if (language !== 'sh') output.push(body);
+    }
+    return {
+      output: output.join('\n'),
+      note: notes.join('\n\n'),
+      diffs: diffs.map((diff) => diffView(diff, labelOf(diff.path))),
+    };
+  }
+}
+
+function blank(id: string): ToolItem {
+  return { kind: 'tool', id, tool: 'other', title: '', status: 'pending', output: '', note: '', diffs: [] };
+}

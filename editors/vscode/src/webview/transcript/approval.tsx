@@ -1,0 +1,95 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Approval, ToolItem } from '../../shared/items';
+import { Button, fieldKeys, useFocus } from '../controls';
+import { focusPrompt } from '../composer/composer';
+import { act } from '../host';
+import { Markdown } from '../markdown/markdown';
+import { visible } from './visible';
+
+/** Asks whether a call may go ahead. It never takes the focus: its keys work from anywhere in the panel. */
+export function ApprovalForm({ item, approval }: { item: ToolItem; approval: Approval }) {
+  const [command, setCommand] = useState<string>();
+  const [reason, setReason] = useState('');
+  const [once, reject] = ['allow_once', 'reject_once'].map((kind) => approval.options.find((o) => o.kind === kind));
+  const altered = approval.altered || (command !== undefined && command !== item.command);
+
+  const answer = (optionId: string | undefined) => {
+    if (!optionId || (command?.trim() === '' && optionId !== reject?.optionId)) return;
+    act('answerApproval', item.id, { optionId, reason: reason.trim(), command: altered ? command : undefined });
+    focusPrompt();
+  };
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const option = { KeyY: once, KeyN: reject }[event.code];
+      const isOldest = document.querySelector<HTMLElement>('.approval')?.dataset.id === item.id;
+      if (!option || !event.altKey || !event.shiftKey || event.repeat || !isOldest) return;
+      event.preventDefault();
+      event.stopPropagation();
+      answer(option.optionId);
+    };
+    document.addEventListener('keydown', onKey);
+    return () => document.removeEventListener('keydown', onKey);
+  });
+
+  const [firstDiff] = item.diffs;
+  const alter = () => (firstDiff ? act('openToolDiff', item.id, firstDiff.path) : setCommand(item.command));
+  return (
+    <div class="approval" role="group" aria-label="Approval" data-id={item.id}>
+      {command === undefined ? (
+        item.command && <pre class="command">{visible(item.command)}</pre>
+      ) : (
+        <CommandField value={command} change={setCommand} run={() => answer(once?.optionId)} />
+      )}
+      {item.command && item.title !== item.command && !item.title.endsWith('…') && <p class="muted">{item.title}</p>}
+      {approval.reason && <Markdown text={approval.reason} />}
+      <div class="buttons">
+        <Button look="primary" title="Alt+Shift+Y" onClick={() => answer(once?.optionId)}>
+          {altered ? 'Allow my version' : once?.name}
+        </Button>
+        <Button title="Alt+Shift+N" onClick={() => answer(reject?.optionId)}>
+          {reject?.name}
+        </Button>
+        {(firstDiff ?? item.command) && command === undefined && (
+          <Button look="quiet" title="Change it before allowing it" onClick={alter}>
+            Edit first
+          </Button>
+        )}
+      </div>
+      {approval.options
+        .filter((option) => option !== once && option !== reject && !altered)
+        .map(({ optionId, name }) => (
+          <Button look="quiet" onClick={() => answer(optionId)}>
+            {name}
+          </Button>
+        ))}
+      <input
+        class="field"
+        aria-label="Reason for rejecting"
+        placeholder="Or reject, and say what to do instead"
+        value={reason}
+        onInput={({ currentTarget }) => setReason(currentTarget.value)}
+        onKeyDown={fieldKeys(() => answer(reject?.optionId), focusPrompt)}
+      />
+    </div>
+  );
+}
+
+interface CommandProps {
+  value: string;
+  change: (value: string | undefined) => void;
+  run: () => void;
+}
+
+function CommandField({ value, change, run }: CommandProps) {
+  return (
+    <textarea
+      class="field mono"
+      aria-label="Command"
+      spellcheck={false}
+      ref={useFocus<HTMLTextAreaElement>()}
+      value={value}
+      onInput={({ currentTarget }) => change(currentTarget.value)}
+      onKeyDown={fieldKeys(run, () => change(undefined))}
+    />
+  );
+}

@@ -1,0 +1,48 @@
+import type { Item } from '../../shared/items';
+import type { PanelState } from '../../shared/panel';
+import { Button, Icon, IconButton } from '../controls';
+import { act } from '../host';
+
+/** What follows the last item: a sign of life, or what the user can do next. */
+export function Ending({ items, state }: { items: Item[]; state: PanelState }) {
+  const { running, loading, offer, canRedo, tabs, key } = state;
+  const last = items.at(-1);
+  if (tabs.some((tab) => tab.key === key && tab.activity === 'asking')) return null;
+  if (running || loading) {
+    return (
+      <div class="ending working muted">
+        <Icon name="loading codicon-modifier-spin" /> {loading ? 'Loading…' : 'Working…'}
+      </div>
+    );
+  }
+  const prompt = items.findLast((item) => item.kind === 'user');
+  const answered = prompt?.turnId !== undefined && last?.kind !== 'summary';
+  return (
+    <div class="ending">
+      {offer === 'build' && (
+        <Button look="primary" title="Switch to Accept edits and carry out the plan" onClick={() => act('build')}>
+          <Icon name="play" /> Build this
+        </Button>
+      )}
+      {offer === 'continue' && (
+        <Button look="primary" onClick={() => act('resume')}>
+          <Icon name="debug-continue" /> Continue
+        </Button>
+      )}
+      {offer === 'retry' && (
+        <Button onClick={() => act('retry')}>
+          <Icon name="refresh" /> Retry
+        </Button>
+      )}
+      {canRedo && (last?.kind === 'summary' || !answered) && (
+        <Button title="Reverse the last restore" onClick={() => act('run', 'redo')}>
+          <Icon name="redo" /> Redo
+        </Button>
+      )}
+      {last?.kind === 'agent' && (
+        <IconButton icon="copy" label="Copy the answer" onClick={() => act('copy', last.text)} />
+      )}
+      {answered && offer !== 'retry' && <IconButton icon="refresh" label="Retry" onClick={() => act('retry')} />}
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium, type Browser, type Frame, type Page } from 'playwright-core';
+import { Model, type Reply } from './model.ts';
+
+const patienceMs = 45_000;
+const settings = {
+  'telemetry.telemetryLevel': 'off',
+  'extensions.autoCheckUpdates': false,
+  'workbench.enableExperiments': false,
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'editor.minimap.enabled': false,
+  'editor.quickSuggestions': { other: 'off' },
+  'git.enabled': false,
+};
+
+export async function until(condition: () => unknown): Promise<void> {
+  for (const deadline = Date.now() + patienceMs; !(await condition()); await sleep(50)) {
+    if (Date.now() > deadline) throw new Error(`Never came true: ${condition.toString()}`);
+  }
+}
+
+/** Real VS Code with the built VSIX installed, in a scratch home. Run it where there is only loopback. */
+export class Editor {
+  readonly model = new Model();
+  readonly home = mkdtempSync(join(tmpdir(), 'hermes-vscode-'));
+  readonly project = join(this.home, 'shop');
+  page!: Page;
+  panel!: Frame;
+  private server: ChildProcess | undefined;
+  private browser: Browser | undefined;
+
+  async start(files: Record<string, string>): Promise<void> {
+    for (const [name, text] of Object.entries(files)) this.write(name, text);
+    this.write('../data/User/settings.json', JSON.stringify(settings));
+    const model = {
+      provider: 'custom',
+      default: 'scripted',
+      context_length: 65536,
+      base_url: await this.model.listen(),
+    };
+    this.write('../.hermes/config.yaml', JSON.stringify({ model }));
+    const [url, browser] = await Promise.all([this.serve(), this.launch()]);
+    this.page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
+    this.page.setDefaultTimeout(patienceMs);
+    await this.page.goto(`${url}?folder=${this.project}`);
+    await this.page.locator('.activitybar a[aria-label^="Hermes"]').click({ timeout: 3 * patienceMs });
+    await this.findPanel();
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    if (this.server?.pid) process.kill(-this.server.pid, 'SIGKILL');
+    this.model.close();
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  async findPanel(): Promise<void> {
+    await until(async () => {
+      for (const frame of this.page.frames()) {
+        if (
+          await frame
+            .locator('#prompt')
+            .count()
+            .catch(() => 0)
+        )
+          return (this.panel = frame);
+      }
+      return false;
+    });
+    await this.idle();
+  }
+
+  read(name: string): string {
+    return readFileSync(join(this.project, name), 'utf8');
+  }
+
+  write(name: string, text: string): void {
+    mkdirSync(dirname(join(this.project, name)), { recursive: true });
+    writeFileSync(join(this.project, name), text);
+  }
+
+  button(name: string) {
+    return this.panel.getByRole('button', { name, exact: true }).last();
+  }
+
+  async send(text: string, ...replies: Reply[]): Promise<void> {
+    this.model.will(...replies);
+    await this.panel.fill('#prompt', text);
+    await this.panel.press('#prompt', 'Enter');
+    await this.panel.locator('.user', { hasText: text }).last().waitFor();
+  }
+
+  async idle(): Promise<void> {
+    await this.panel.locator('.ending:not(.working)').waitFor({ state: 'attached' });
+  }
+
+  async setMode(name: string): Promise<void> {
+    await this.panel.click('.picker.mode');
+    await this.panel.getByRole('option', { name: new RegExp(`^${name}`) }).click();
+    await this.button(`Mode: ${name}`).waitFor();
+  }
+
+  async pick(typed: string, row: string): Promise<void> {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(typed);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: row }).first().click();
+  }
+
+  async open(name: string): Promise<void> {
+    await this.pick(name, name);
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+  }
+
+  /** The text that the active editor shows. */
+  async shown(): Promise<string> {
+    return (await this.page.locator('.editor-instance .view-lines').first().innerText()).replaceAll('\u00a0', ' ');
+  }
+
+  async configure(extra: object): Promise<void> {
+    this.write('../data/User/settings.json', JSON.stringify({ ...settings, ...extra }));
+    await this.page.bringToFront();
+  }
+
+  private async launch(): Promise<Browser> {
+    return (this.browser = await chromium.launch({ executablePath: '/usr/bin/chromium', args: ['--disable-gpu'] }));
+  }
+
+  private async serve(): Promise<string> {
+    if (!process.env.TOOLS) throw new Error('Set TOOLS to a folder with code-server in it, as .ci/run does.');
+    const entry = join(process.env.TOOLS, 'code-server/share/code-server/out/node/entry.js');
+    const base = [entry, '--user-data-dir', join(this.home, 'data'), '--extensions-dir', join(this.home, 'extensions')];
+    const env = { PATH: process.env.PATH, HOME: this.home, SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' };
+    const vsix = join(import.meta.dirname, `../hermes-acp-${process.platform}-${process.arch}.vsix`);
+    execFileSync(process.execPath, [...base, '--install-extension', vsix], { env });
+    const off = ['telemetry', 'update-check', 'workspace-trust', 'getting-started-override', 'proxy'];
+    const flags = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', ...off.map((name) => `--disable-${name}`)];
+    const server = spawn(process.execPath, [...base, ...flags], {
+      env,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
+    this.server = server;
+    return new Promise((resolve, reject) => {
+      server.on('exit', () => reject(new Error('code-server ended.')));
+      createInterface(server.stdout).on('line', (line) => {
+        const url = /listening on (http\S+)/.exec(line)?.[1];
+        if (url) resolve(url);
+      });
+    });
+  }
+}
