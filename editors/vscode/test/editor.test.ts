@@ -26,7 +26,14 @@ async function picture(name: string): Promise<void> {
   if (process.env.SCREENSHOTS) await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }
 
-before(() => editor.start({ 'cart.mjs': cart, 'notes.txt': 'one\ntwo\n', 'my dir/a.txt': '😀 chosen rest\n' }));
+before(() =>
+  editor.start({
+    'cart.mjs': cart,
+    'data.json': '{ "a": 1 }\n',
+    'notes.txt': 'one\ntwo\n',
+    'my dir/a.txt': '😀 chosen rest\n',
+  }),
+);
 afterEach(({ name }) => picture(`after ${name}`));
 after(() => editor.stop());
 
@@ -43,6 +50,9 @@ test('chat draws Markdown, and nothing active', async () => {
 });
 
 test('reject with a reason, and approve', async () => {
+  await editor.pick('>Hermes: New Chat', 'New Chat');
+  await editor.panel.locator('.welcome').waitFor();
+  await editor.panel.locator('.tab:not(.active) .icon').click();
   await editor.send('Totals ignore the quantity', { text: 'The loop adds each price once.', calls: [quantity] });
   await editor.button('Allow').waitFor();
   await picture('vscode-approval');
@@ -69,6 +79,7 @@ test('accept one hunk and reject another', async () => {
   const lenses = (label: string) => editor.page.locator('.codelens-decoration a', { hasText: new RegExp(`${label}$`) });
   await until(async () => (await lenses('Accept').count()) === 2);
   await lenses('removed.line').first().click();
+  await lenses('Hide.1.removed.line').waitFor();
   await editor.page.locator('.review-widget', { hasText: 'item.price;' }).waitFor();
   await picture('vscode-review');
   await lenses('Accept').first().click();
@@ -83,9 +94,9 @@ test('UB-7: restore and redo keep an unsaved hand edit', async () => {
   await editor.page.keyboard.type('// mine');
   await editor.panel.locator('.user').last().hover();
   await editor.button('Restore').click();
-  await editor.button('Restore both').waitFor();
+  await editor.panel.getByRole('dialog').getByRole('button', { name: 'Restore' }).waitFor();
   await picture('vscode-restore');
-  await editor.button('Restore both').click();
+  await editor.panel.getByRole('dialog').getByRole('button', { name: 'Restore' }).click();
   await until(() => editor.read('cart.mjs') === `${cart}// mine`);
   await until(async () => (await editor.panel.inputValue('#prompt')) === 'Fix totals and show cents');
   await editor.button('Redo').click();
@@ -115,11 +126,12 @@ test('PI-12: an edit takes no focus and no keystroke', async () => {
   const typing = until(async () => (await editor.panel.inputValue('#prompt')) === 'a');
   await editor.send('Edit again', { after: typing, calls: [patch('notes.txt', 'one', 'ONE')] });
   let typed = '';
-  while (!editor.read('notes.txt').includes('ONE') || typed.length < 20) {
-    await editor.page.keyboard.type('a');
+  await until(async () => {
+    await editor.page.keyboard.type('a', { delay: 30 });
     typed += 'a';
     await typing;
-  }
+    return editor.read('notes.txt').includes('ONE') && typed.length > 20;
+  });
   await editor.idle();
   await editor.page.keyboard.type('z');
   assert.equal(await editor.panel.inputValue('#prompt'), `${typed}z`);
@@ -139,11 +151,98 @@ test('reload brings back the session and the draft', async () => {
   await editor.panel.fill('#prompt', 'unsent @note');
   await editor.panel.getByRole('option', { name: 'notes.txt' }).click();
   await editor.pick('>Hermes: Show History', 'Show History');
-  await editor.panel.locator('.history .row').waitFor();
+  await editor.panel.locator('.history .row').first().waitFor();
   await picture('vscode-history');
   await editor.pick('>Developer: Reload Window', 'Reload Window');
   await until(() => editor.panel.isDetached());
   await editor.findPanel();
   await editor.panel.locator('.user', { hasText: 'Explain' }).waitFor();
   assert.equal(await editor.panel.inputValue('#prompt'), 'unsent @notes.txt ');
+});
+
+test('a crashed server comes back with its session', async () => {
+  process.kill(editor.serverPid(), 'SIGKILL');
+  await editor.panel.getByText('was restarted').waitFor();
+  await editor.panel.locator('.user', { hasText: 'Explain' }).waitFor();
+});
+
+test('a plan is built, with an altered edit, and new errors reach the model', async () => {
+  await editor.setMode('Plan');
+  const todos = [{ id: '1', content: 'Change the data', status: 'in_progress' }];
+  await editor.send('Plan it', { calls: [['todo', { todos }]] }, { text: 'The plan.' });
+  model.will();
+  await editor.button('Build this').click();
+  await editor.panel.locator('.user', { hasText: 'Build this plan' }).waitFor();
+  await editor.idle();
+  await editor.setMode('Ask');
+  await editor.open('data.json');
+  await editor.page.keyboard.type('[');
+  await editor.page.locator('.squiggly-error').first().waitFor();
+  await editor.page.keyboard.press('Control+Z');
+  await editor.page.locator('.squiggly-error').first().waitFor({ state: 'detached' });
+  await editor.send('Change it', { calls: [patch('data.json', '1', '2')] });
+  await editor.button('Edit first').click();
+  await editor.page.locator('.editor.modified .view-line').first().click();
+  await editor.page.keyboard.type(' oops');
+  await editor.button('Allow my version').click();
+  await editor.idle();
+  assert.equal(editor.read('data.json'), '{ "a": 2 } oops\n');
+  assert.match(model.heard, /End of file expected/);
+});
+
+test('queue, retry, and edit and resend', async () => {
+  await editor.pick('>Hermes: New Chat', 'New Chat');
+  await editor.panel.locator('.welcome').waitFor();
+  const queued = editor.button('Send now').waitFor();
+  await editor.send('First', { after: queued, text: 'One.' }, { text: 'Two.' });
+  await editor.panel.fill('#prompt', 'Second');
+  await editor.panel.press('#prompt', 'Enter');
+  await editor.panel.locator('.agent', { hasText: 'Two.' }).waitFor();
+  const chatIs = (...texts: string[]) =>
+    until(async () => (await editor.panel.locator('.user > p, .agent').allInnerTexts()).join() === texts.join());
+  model.will({ text: 'Again.' }, { text: 'Three.' });
+  await editor.button('Retry').click();
+  await chatIs('First', 'One.', 'Second', 'Again.');
+  await editor.idle();
+  await editor.button('Edit and resend').press('Enter');
+  await editor.panel.getByLabel('Edit the message').fill('Third');
+  await editor.button('Resend').click();
+  await chatIs('First', 'One.', 'Third', 'Three.');
+});
+
+test('the panel follows the theme, and fits 300 px', async () => {
+  await editor.setMode('Ask');
+  await editor.send('Tidy up', { text: '```js\nconst a = f("b");\n```', calls: [patch('notes.txt', 'TWO', '2')] });
+  await editor.button('Allow').waitFor();
+  await editor.page.emulateMedia({ colorScheme: 'dark' });
+  await editor.panel.locator('body.vscode-dark').waitFor();
+  await picture('dark');
+  await editor.page.emulateMedia({ forcedColors: 'active' });
+  await editor.panel.locator('body.vscode-high-contrast').waitFor();
+  await picture('high contrast');
+  await editor.page.emulateMedia({ colorScheme: 'light', forcedColors: 'none' });
+  assert.ok((await editor.panel.locator('body').evaluate((body) => body.scrollWidth)) <= 300);
+  await editor.button('Allow').click();
+  await until(() => editor.read('notes.txt').includes('2'));
+});
+
+test('with no provider, the panel sets one up', async () => {
+  const { model: configured } = JSON.parse(editor.read('../.hermes/config.yaml')) as { model: { base_url: string } };
+  editor.write('../.hermes/config.yaml', '');
+  await editor.pick('>Hermes: Restart Server', 'Restart Server');
+  await editor.panel.locator('select').selectOption('custom');
+  await editor.panel.getByLabel('Address').fill(configured.base_url);
+  await editor.panel.getByLabel('API key').fill('test-key');
+  await editor.panel.locator('[name=model]').fill('scripted');
+  await picture('vscode-setup');
+  await editor.button('Test and save').click();
+  await editor.send('Ready?', { text: 'Ready.' });
+  await editor.panel.locator('.agent', { hasText: 'Ready.' }).waitFor();
+});
+
+test('a wrong binary says how to fix it', async () => {
+  editor.write('../data/Machine/settings.json', JSON.stringify({ 'hermes.path': '/bin/true' }));
+  await editor.page.reload();
+  await editor.findPanel();
+  await editor.panel.getByText(/is not the program.*hermes\.path/).waitFor();
 });

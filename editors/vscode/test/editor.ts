@@ -1,5 +1,5 @@
 import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -18,6 +18,7 @@ const settings = {
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
   'editor.quickSuggestions': { other: 'off' },
+  'window.autoDetectColorScheme': true,
   'git.enabled': false,
 };
 
@@ -40,6 +41,7 @@ export class Editor {
   async start(files: Record<string, string>): Promise<void> {
     for (const [name, text] of Object.entries(files)) this.write(name, text);
     this.write('../data/User/settings.json', JSON.stringify(settings));
+    this.write('../data/Machine/settings.json', '{}');
     const model = {
       provider: 'custom',
       default: 'scripted',
@@ -50,7 +52,7 @@ export class Editor {
     const [url, browser] = await Promise.all([this.serve(), this.launch()]);
     this.page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
     this.page.setDefaultTimeout(patienceMs);
-    await this.page.goto(`${url}?folder=${this.project}`);
+    await this.page.goto(`${url}?folder=${this.project}`, { waitUntil: 'commit' });
     await this.page.locator('.activitybar a[aria-label^="Hermes"]').click({ timeout: 3 * patienceMs });
     await this.findPanel();
   }
@@ -124,9 +126,11 @@ export class Editor {
     return (await this.page.locator('.editor-instance .view-lines').first().innerText()).replaceAll('\u00a0', ' ');
   }
 
-  async configure(extra: object): Promise<void> {
-    this.write('../data/User/settings.json', JSON.stringify({ ...settings, ...extra }));
-    await this.page.bringToFront();
+  /** The id of the hermes-acp that the extension started last, from its log. */
+  serverPid(): number {
+    const logs = globSync(join(this.home, 'data/logs/**/Hermes.log')).sort();
+    const started = logs.flatMap((log) => [...readFileSync(log, 'utf8').matchAll(/as process (\d+)/g)]);
+    return Number(started.at(-1)?.[1]);
   }
 
   private async launch(): Promise<Browser> {

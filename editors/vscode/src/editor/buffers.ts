@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { isFile, openDocument, statOf } from './paths';
 import { replacements } from './text-edits';
@@ -56,11 +57,14 @@ export class Buffers implements vscode.Disposable {
 }
 
 async function isStale(document: vscode.TextDocument): Promise<boolean> {
-  const onDisk = await vscode.workspace.fs.readFile(document.uri).then(
-    (bytes) => vscode.workspace.decode(bytes, { encoding: document.encoding }).then(undefined, () => undefined),
-    () => undefined,
-  );
+  const onDisk = await diskText(document).catch(() => undefined);
   return !document.isDirty && (onDisk === undefined || withEndingsOf(document, onDisk) !== document.getText());
+}
+
+async function diskText({ uri, encoding }: vscode.TextDocument): Promise<string> {
+  const bytes = await readFile(uri.fsPath);
+  // VS Code's decoder is a round trip to the window, which may be on another machine.
+  return encoding === 'utf8' ? bytes.toString() : vscode.workspace.decode(bytes, { encoding });
 }
 
 function withEndingsOf(document: vscode.TextDocument, text: string): string {

@@ -41,8 +41,8 @@ export class InlineReview implements vscode.CodeLensProvider, vscode.HoverProvid
           arguments: [document.uri, hunk.id],
         });
       const lenses = [
-        lens('$(check) Accept', 'acceptHunk', `Keep this change, made for: ${hunk.prompt}`),
-        lens('$(discard) Reject', 'rejectHunk', 'Take this change back'),
+        lens('$(check)\u00a0Accept', 'acceptHunk', `Keep this change, made for: ${hunk.prompt}`),
+        lens('$(discard)\u00a0Reject', 'rejectHunk', 'Take this change back'),
         lens('Reject with reason…', 'rejectHunkWithReason', 'Take this change back, and tell Hermes why'),
       ];
       if (hunk.oldLines === 0) return lenses;

@@ -39,7 +39,7 @@ export function RestoreDialog({ preview }: { preview: RestorePreview }) {
       <div class="body">
         <p class="muted">
           {obstacle ?? (files.length === 0 ? 'No files change.' : force ? '' : 'Your own edits are kept.')}{' '}
-          {chatTurns > 0 && purpose !== 'redo' && `${count(chatTurns, 'turn')} can leave the chat. `}
+          {chatTurns > 0 && purpose !== 'redo' && `${count(chatTurns, 'turn')} will leave the chat. `}
         </p>
         <Fold open={detailed} toggle={() => setDetailed(!detailed)}>
           Details
@@ -91,7 +91,7 @@ function choices({ purpose, path, files }: RestorePreview): [Scope, string][] {
   if (path) return [['files', 'Restore this file']];
   if (files.length === 0) return [['both', 'Restore chat']];
   return [
-    ['both', 'Restore both'],
+    ['both', 'Restore'],
     ['files', 'Files only'],
     ['chat', 'Chat only'],
   ];

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Approval, ToolItem } from '../../shared/items';
 import { Button, fieldKeys, useFocus } from '../controls';
 import { focusPrompt } from '../composer/composer';
@@ -18,7 +18,8 @@ export function ApprovalForm({ item, approval }: { item: ToolItem; approval: App
     act('answerApproval', item.id, { optionId, reason: reason.trim(), command: altered ? command : undefined });
     focusPrompt();
   };
-  useEffect(() => {
+  // Not a passive effect, which would let a quick key answer with the command as it was before the last change.
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const option = { KeyY: once, KeyN: reject }[event.code];
       const isOldest = document.querySelector<HTMLElement>('.approval')?.dataset.id === item.id;

@@ -43,7 +43,7 @@ export function Tool({ item }: { item: ToolItem }) {
           <span class={command && !approval ? 'clip mono' : 'clip'}>
             {approval && command ? 'Run this command?' : visible(title)}
           </span>
-          {rejected ? <span class="muted">rejected</span> : diffs.length > 0 && <Counts {...total(diffs)} />}
+          {rejected ? <span class="muted">· rejected</span> : diffs.length > 0 && <Counts {...total(diffs)} />}
         </button>
         <span class="on-hover">
           {single && (
