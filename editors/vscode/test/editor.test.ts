@@ -162,7 +162,7 @@ test('reload brings back the session and the draft', async () => {
 
 test('a crashed server comes back with its session', async () => {
   process.kill(editor.serverPid(), 'SIGKILL');
-  await editor.panel.getByText('was restarted').waitFor();
+  await editor.panel.locator('.notice', { hasText: 'was restarted' }).waitFor();
   await editor.panel.locator('.user', { hasText: 'Explain' }).waitFor();
 });
 
@@ -182,7 +182,8 @@ test('a plan is built, with an altered edit, and new errors reach the model', as
   await editor.page.locator('.squiggly-error').first().waitFor({ state: 'detached' });
   await editor.send('Change it', { calls: [patch('data.json', '1', '2')] });
   await editor.button('Edit first').click();
-  await editor.page.locator('.editor.modified .view-line').first().click();
+  await editor.page.locator('.editor.modified .monaco-editor.focused').waitFor();
+  await editor.page.keyboard.press('End');
   await editor.page.keyboard.type(' oops');
   await editor.button('Allow my version').click();
   await editor.idle();

@@ -17,7 +17,7 @@ export function Changes({ files, canUndo }: { files: PanelState['pending']; canU
       <header>
         <Fold open={open} toggle={() => setOpen(!open)}>
           <span class="clip">{count(files.length, 'file')}</span>
-          {files.length > 1 && <Counts {...total(files)} />}
+          {files.length > 1 && !canUndo && <Counts {...total(files)} />}
         </Fold>
         {undo}
         <IconButton icon="diff-multiple" label="Review all changes" onClick={() => act('run', 'reviewAll')} />
