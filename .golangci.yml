@@ -6,6 +6,9 @@ linters:
   default: standard
   enable: [bodyclose, errorlint, misspell, rowserrcheck, unconvert, unparam, usestdlibvars]
   settings:
+    errcheck:
+      # It asserts by itself, and returns the error for those who want more.
+      exclude-functions: ["(*hermes-acp/internal/acptest.Turn).WantError"]
     misspell:
       ignore-rules: [cancelled, cancelling]
     staticcheck:

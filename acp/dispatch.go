@@ -136,10 +136,7 @@ func (r *request) run(message *jsonrpc2.Request) (result any, err error) {
 }
 
 func (s *server) reply(id jsonrpc2.ID, result any, err error) {
-	reply := outgoing{ID: int64(id.Num), Result: result}
-	if id.IsString {
-		reply.ID = id.Str
-	}
+	reply := outgoing{ID: wireID(id), Result: result}
 	if err == nil {
 		err = s.stream.send(reply)
 	}
@@ -147,4 +144,12 @@ func (s *server) reply(id jsonrpc2.ID, result any, err error) {
 		reply.Result, reply.Error = nil, toClientError(err)
 		_ = s.stream.send(reply) // A broken output ends the server.
 	}
+}
+
+// wireID returns an id as the client wrote it. The library would print a negative one as unsigned.
+func wireID(id jsonrpc2.ID) any {
+	if id.IsString {
+		return id.Str
+	}
+	return int64(id.Num)
 }

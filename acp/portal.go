@@ -69,7 +69,7 @@ func (r *request) signInToPortal() error {
 func (r *request) showPage(ctx context.Context, id string, page portal.Page) error {
 	var reply struct{ Action string }
 	err := r.call(ctx, sdk.ClientMethodElicitationCreate, object{
-		"mode": "url", "requestId": r.id, "elicitationId": id, "url": page.URL,
+		"mode": "url", "requestId": wireID(r.id), "elicitationId": id, "url": page.URL,
 		"message": "Sign in to Nous Portal. Check that the page shows the code " + page.Code + ".",
 	}, &reply)
 	if err == nil && reply.Action != "accept" {

@@ -40,6 +40,7 @@ func (s *Session) Prompt(ctx context.Context, in Input) (StopReason, error) {
 // its events have been shown when it returns.
 func (slot *Slot) Prompt(in Input) (StopReason, error) {
 	s, ctx := slot.session, slot.ctx
+	s.relay.start() // The prompt may have overtaken Announce, and shows that the front end is ready.
 	defer s.relay.flush(s.agent.ctx)
 	call, isCommand := s.parseCommand(in)
 	if isCommand && call.command.immediate {

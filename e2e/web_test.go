@@ -192,3 +192,11 @@ func TestBrowserToolsLoadOnDemandAndOnlyWithABrowser(t *testing.T) {
 	acptest.Contains(t, e.LastResult(), "browser_navigate first")
 	session.Prompt("/browser connect " + webPage(t, "no browser").URL).WantText("no browser answers")
 }
+
+func TestWebSearchKeysAreWithheldFromCommands(t *testing.T) {
+	acptest.Need(t, "env")
+	e := acptest.Start(t, acptest.Env("EXA_API_KEY=a", "TAVILY_API_KEY=b", "FIRECRAWL_API_KEY=c", "PARALLEL_API_KEY=d", "PLAIN=e"))
+	e.NewSession().Prompt("Run", scripted.Run("env"), scripted.Say("Done."))
+	acptest.Contains(t, e.LastResult(), "PLAIN=e")
+	acptest.Lacks(t, e.LastResult(), "_API_KEY")
+}

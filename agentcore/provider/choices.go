@@ -86,10 +86,10 @@ func SaveChoice(home config.Home, choice string) error {
 	return config.SetValue(home, "hermes_acp.model", choice)
 }
 
-// SecretNames returns the variables that hold providers' keys, which commands
-// must not inherit.
+// SecretNames returns the variables that hold the keys of model and search
+// providers, which commands must not inherit.
 func SecretNames(cfg *config.Config) []string {
-	var names []string
+	names := []string{"EXA_API_KEY", "FIRECRAWL_API_KEY", "PARALLEL_API_KEY", "TAVILY_API_KEY"}
 	for _, v := range vendors {
 		names = append(names, strings.Fields(v.keyVars)...)
 	}

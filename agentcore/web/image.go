@@ -36,7 +36,10 @@ func (s Session) VisionTool(abs func(string) string) tools.Tool {
 		Toolset: "vision", Kind: event.KindRead, Parallel: true,
 		Describe: func(d tools.Draft) event.Card { return Card("Look at", d.String("image_url")) },
 		Prepare: tools.Typed(func(_ context.Context, args imageArgs) (*tools.Action, error) {
-			path := strings.TrimPrefix(args.ImageURL, "file://")
+			path := args.ImageURL
+			if local, err := fspath.FromURI(path); err == nil && strings.HasPrefix(path, "file:") {
+				path = local
+			}
 			switch {
 			case path == "":
 				return nil, errors.New("Give a path or an address in image_url.")
