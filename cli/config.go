@@ -125,8 +125,16 @@ func EditConfig(ctx context.Context, home config.Home) error {
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("the editor failed: %w. Set EDITOR to one that is installed", err)
 	}
-	_, err = load(home)
-	return err
+	cfg, err := load(home)
+	if err != nil {
+		return err
+	}
+	warnings, _ := cfg.Review()
+	for _, warning := range warnings {
+		note("! %s", warning)
+	}
+	say("%s loads", home.ConfigFile())
+	return nil
 }
 
 // CheckConfig reports mistakes in the settings, without using the network.

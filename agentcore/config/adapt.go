@@ -25,7 +25,7 @@ func (c *Config) adapt(node *yaml.Node, want reflect.Type) *yaml.Node {
 		}
 	default:
 		if node.ShortTag() == "!!str" {
-			c.adaptString(&adapted, want != nil && want.Kind() == reflect.Interface)
+			c.adaptString(&adapted, want)
 		}
 	}
 	return &adapted
@@ -33,12 +33,13 @@ func (c *Config) adapt(node *yaml.Node, want reflect.Type) *yaml.Node {
 
 // adaptString expands variables and applies YAML 1.1's booleans. The library
 // does the latter itself for a bool, and a string must still see "off".
-func (c *Config) adaptString(node *yaml.Node, untyped bool) {
+func (c *Config) adaptString(node *yaml.Node, want reflect.Type) {
 	written := node.Value
 	node.Value = c.expand(written)
-	if !untyped {
-		// What a variable held may be the number or boolean that is wanted.
-		if tag := (&yaml.Node{Kind: yaml.ScalarNode, Value: node.Value}).ShortTag(); node.Value != written &&
+	if want == nil || want.Kind() != reflect.Interface {
+		// What a variable or quotes held may be the number or boolean that is wanted.
+		retype := node.Value != written || want != nil && want.Kind() != reflect.String
+		if tag := plainNode(node.Value).ShortTag(); retype &&
 			(tag == "!!int" || tag == "!!float" || tag == "!!bool") {
 			node.Tag, node.Style = tag, 0
 		}

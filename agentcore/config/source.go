@@ -104,7 +104,7 @@ func (f *watchedFile) refresh() error {
 	if err != nil {
 		return err
 	}
-	f.set(textfile.Text(data))
+	f.set(loneCRAsLF(textfile.Text(data)))
 	if time.Since(info.ModTime()) > clockTick {
 		f.settled = info
 	}
@@ -114,4 +114,12 @@ func (f *watchedFile) refresh() error {
 func (f *watchedFile) set(text string) {
 	f.changed = f.changed || text != f.text
 	f.text, f.settled = text, nil
+}
+
+// loneCRAsLF ends a line at a bare carriage return, as upstream's readers do.
+func loneCRAsLF(text string) string {
+	if !strings.Contains(text, "\r") {
+		return text
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 }

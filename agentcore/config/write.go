@@ -223,6 +223,7 @@ func (f *draftFile) read() error {
 	if f.text, f.format, err = textfile.Decode(data); err != nil {
 		return broken(f.path, err)
 	}
+	f.text = loneCRAsLF(f.text)
 	f.saved = f.text
 	return nil
 }

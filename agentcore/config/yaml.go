@@ -42,7 +42,20 @@ func syntaxError(text, found string) error {
 		err := yaml.Unmarshal([]byte(strings.Join(lines[:last+1], "")), new(yaml.Node))
 		return err != nil && problem(err) == found
 	})
-	return fmt.Errorf("line %d: not valid YAML: %s", index+1, found)
+	return fmt.Errorf("line %d: not valid YAML: %s%s", index+1, found, unseenCause(lines, index))
+}
+
+// unseenCause names white space that looks right and is not, on the faulty line or the one before.
+func unseenCause(lines []string, index int) string {
+	for i := min(index, len(lines)-1); i >= max(0, index-1); i-- {
+		if strings.HasPrefix(strings.TrimLeft(lines[i], " "), "\t") {
+			return fmt.Sprintf(" (line %d is indented with a tab; use spaces)", i+1)
+		}
+		if strings.Contains(lines[i], "\u00a0") {
+			return fmt.Sprintf(" (line %d has a no-break space; use a plain one)", i+1)
+		}
+	}
+	return ""
 }
 
 func problem(err error) string {

@@ -26,10 +26,13 @@ func homeCommand(use, short string, args cobra.PositionalArgs, run func(context.
 	return &cobra.Command{
 		Use: use, Short: short, ValidArgsFunction: cobra.NoFileCompletions,
 		Args: func(cmd *cobra.Command, given []string) error {
-			if err := args(cmd, given); err != nil {
-				return fmt.Errorf("%w. Usage: %s", err, cmd.UseLine())
+			switch err := args(cmd, given); {
+			case err == nil:
+				return nil
+			case cmd.HasSubCommands():
+				return fmt.Errorf("%w. See: %s --help", err, cmd.CommandPath())
 			}
-			return nil
+			return fmt.Errorf("wrong number of arguments. Usage: %s", cmd.UseLine())
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			home, err := findHome(cmd)

@@ -39,12 +39,10 @@ func init() {
 		func(ctx context.Context, home config.Home, args []string) error {
 			return cli.RenameSession(ctx, home, args[0], strings.Join(args[1:], " "))
 		})
-	remove := &cobra.Command{
-		Use: "delete SESSION", Short: "Delete a session and its checkpoints", Args: cobra.ExactArgs(1),
-		RunE: withAgent(func(ctx context.Context, agent *agentcore.Agent, args []string) error {
-			return cli.DeleteSession(ctx, agent, args[0], sure)
-		}),
-	}
+	remove := homeCommand("delete SESSION", "Delete a session and its checkpoints", cobra.ExactArgs(1), nil)
+	remove.RunE = withAgent(func(ctx context.Context, agent *agentcore.Agent, args []string) error {
+		return cli.DeleteSession(ctx, agent, args[0], sure)
+	})
 	remove.Flags().BoolVarP(&sure, "yes", "y", false, "do not ask")
 	export.ValidArgsFunction, rename.ValidArgsFunction, remove.ValidArgsFunction = completeSessions, completeSessions, completeSessions
 	journal := homeCommand("set-journal-mode wal|delete", "Convert state.db, as for a network mount", cobra.ExactArgs(1),
@@ -53,10 +51,8 @@ func init() {
 		})
 	journal.ValidArgsFunction = cobra.FixedCompletions([]string{"wal", "delete"}, cobra.ShellCompDirectiveNoFileComp)
 
-	cmd := &cobra.Command{
-		Use: "sessions", Short: "List, search and manage stored sessions", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	cmd := homeCommand("sessions", "List, search and manage stored sessions", cobra.NoArgs, nil)
+	cmd.RunE = list.RunE
 	cmd.AddCommand(list, search, export, rename, remove, journal)
 	root.AddCommand(cmd)
 }
