@@ -37,7 +37,7 @@ export class Server {
     method: M,
     params: AgentRequestParamsByMethod[M],
   ): Promise<AgentRequestResponsesByMethod[M]> {
-    return (await this.connect()).agent.request<AgentRequestResponsesByMethod[M], unknown>(method, params);
+    return (await this.connect()).agent.request<AgentRequestResponsesByMethod[M]>(method, params);
   }
 
   async call<M extends keyof GlobalMethods>(method: M, params: GlobalMethods[M][0]): Promise<GlobalMethods[M][1]> {
