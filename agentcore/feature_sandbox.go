@@ -11,6 +11,10 @@ import (
 	"hermes-acp/agentcore/sandbox"
 )
 
+// recheckDelay keeps the probe of a sandbox that worked last time away from a
+// session's first commands. Using the mode probes at once.
+const recheckDelay = 10 * time.Second
+
 // confinement is a session's sandbox.
 type confinement struct {
 	session *Session
@@ -30,10 +34,13 @@ func openConfinement(s *Session) part {
 	if _, err := os.Stat(marker); err == nil {
 		sandbox.Expect()
 	}
-	offered := sandbox.Usable()
+	offered, delay := sandbox.Usable(), baselineDelay
+	if offered {
+		delay = recheckDelay
+	}
 	var probing sync.WaitGroup
 	probing.Add(1)
-	timer := time.AfterFunc(baselineDelay, func() {
+	timer := time.AfterFunc(delay, func() {
 		defer probing.Done()
 		c.probe(marker, offered)
 	})

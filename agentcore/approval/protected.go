@@ -68,6 +68,9 @@ func protectedPlaces(home config.Home) places {
 	add(hermesState, homes, "sessions")
 	add(hermesCache, homes, "skills/.hub")
 	add(systemFile, []string{"/"}, "etc boot usr/lib/systemd private/etc private/var/db private/var/root run/docker.sock var/run/docker.sock")
+	if windows := os.Getenv("SystemRoot"); filepath.IsAbs(windows) {
+		add(systemFile, []string{windows}, "System32 SysWOW64")
+	}
 	add(hermesFile, homes, ". config.yaml hermes-acp")
 	add(startupFile, user, ".profile .bashrc .bash_profile .zshrc .zshenv .zprofile .config/fish .gitconfig .config/git")
 	return all

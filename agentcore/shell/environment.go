@@ -23,6 +23,9 @@ func parseEnvironment(pairs []string) environment {
 	env := make(environment, len(pairs))
 	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")
+		if os.PathSeparator == '\\' && strings.EqualFold(name, "PATH") {
+			name = "PATH" // Windows spells it Path
+		}
 		switch name {
 		case "", "_", "PWD", "OLDPWD", "SHLVL", "PS1", "PS2", markVariable:
 		default:

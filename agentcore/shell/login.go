@@ -51,6 +51,8 @@ func newLogin(cfg *config.Config, find func() (string, error), limit time.Durati
 		defer close(l.ready)
 		if l.shell, l.err = find(); l.err == nil {
 			l.load(ctx, cfg, limit)
+		} else {
+			l.env = parseEnvironment(os.Environ())
 		}
 	})
 	return l

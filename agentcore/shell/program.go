@@ -46,7 +46,8 @@ func (p *Process) Wait() int {
 // Start runs a program until it exits, ctx ends or the session closes. Then all
 // that it started is ended too.
 func (s *Session) Start(ctx context.Context, p Program) (*Process, error) {
-	if err := s.login.wait(ctx); err != nil {
+	// A program needs no shell, so only the context's end stops it here.
+	if err := s.login.wait(ctx); err != nil && ctx.Err() != nil {
 		return nil, err
 	}
 	env := maps.Clone(s.login.env)
