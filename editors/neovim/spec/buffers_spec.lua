@@ -68,6 +68,39 @@ describe('buffers', function()
     nvim:buffer('a.txt', { 'before', 'a', 'b', 'c', 'theirs', 'e', 'f' })
   end)
 
+  it('PI-12 keeps every key of steady typing through many edits and their rollback', function()
+    for step = 1, 15 do
+      nvim.model:script(Model.patch('a.txt', 'e\n', ('e\n%d\n'):format(step)))
+    end
+    nvim.model:script({ text = 'Over.' })
+    nvim:keys('O')
+    nvim:command('Hermes ask edit')
+    local typed = ''
+    while nvim:lua([[return require('hermes-acp.sessions').active.started ~= nil]]) do
+      typed = typed .. 'x'
+      nvim:keys('x')
+      vim.wait(15)
+    end
+    nvim:keys('<Esc>')
+    nvim:see('Over.')
+    assert.equal(typed, nvim:lines('a.txt')[1])
+    assert.is_true(#nvim:lines('a.txt') > 7)
+    nvim:command('Hermes ask /rollback 1')
+    nvim:buffer('a.txt', { typed, 'a', 'b', 'c', 'd', 'e', 'f' })
+  end)
+
+  it('follows a file that appears, goes and comes back', function()
+    nvim:command('edit new.txt')
+    nvim:turn('make', Model.run('echo made > new.txt'))
+    nvim:buffer('new.txt', { 'made' })
+    nvim:command('Hermes ask /rollback 1')
+    nvim:buffer('new.txt', { '' })
+    nvim:command('Hermes redo')
+    nvim:buffer('new.txt', { 'made' })
+    nvim:keys('A more<Esc>:w<CR>')
+    nvim:disk('new.txt', 'made more\n')
+  end)
+
   it('keeps line endings, a byte-order mark and a missing last newline', function()
     for name, text in pairs({
       dos = 'old\r\nb\r\n',

@@ -49,7 +49,7 @@ local requests = {
   ['session/request_permission'] = question('hermes-acp.chat.approval'),
   ['elicitation/create'] = question('hermes-acp.chat.form'),
   ['fs/read_text_file'] = function(params)
-    local text = buffers.read(params.path)
+    local text = buffers.lend(params.path)
     if not text then
       return nil, { code = NOT_FOUND, message = 'The file is not open.' }
     end

@@ -42,10 +42,9 @@ end
 ---@return string
 function M.title(session)
   local others = #require('hermes-acp.sessions').all - 1
-  return (' %s%%<%%=%s'):format(
-    format.literal(session.title or 'New session'),
-    others > 0 and (' +%d open '):format(others) or ''
-  )
+  local title = format.literal(session.title or 'New session')
+    .. (others > 0 and (' · %d more open'):format(others) or '')
+  return '%#HermesRule#─%#HermesMuted# ' .. title .. ' %#HermesRule#%<%='
 end
 
 ---@return string

@@ -7,6 +7,8 @@ local unified = require('hermes-acp.ui.unified')
 local M = {}
 
 local LIVE_ROWS, FOLDED_DIFF_ROWS = 8, 12
+---A result this short goes on the title's line.
+local BRIEF = 30
 M.MOST_ROWS = 2000
 
 local MARKS = {
@@ -98,7 +100,9 @@ function M.render(session, block)
   local title = { MARKS[call.status] or MARKS.pending, { call.kind == 'execute' and '$ ' or '', 'HermesMuted' } }
   table.insert(title, { format.line(call.title or '') })
   rows.with_counts(title, diffs)
-  if #lines > output_room then
+  if #lines == 1 and output_room == 0 and #lines[1] <= BRIEF and call.kind ~= 'execute' then
+    table.insert(title, { ' · ' .. lines[1], 'HermesMuted' })
+  elseif #lines > output_room then
     table.insert(title, { ' ▸ ' .. format.count(#lines, 'line'), 'HermesMuted' })
   end
   local location = call.locations and call.locations[1] or {}

@@ -58,6 +58,9 @@ end
 function M.set(session, text)
   if vim.api.nvim_buf_is_loaded(session.input) then
     vim.api.nvim_buf_set_lines(session.input, 0, -1, false, vim.split(text, '\n'))
+    for _, win in ipairs(vim.fn.win_findbuf(session.input)) do
+      vim.api.nvim_win_set_cursor(win, { vim.api.nvim_buf_line_count(session.input), #text })
+    end
     changed(session)
   end
 end
@@ -72,9 +75,6 @@ function M.give_back(session, text)
   local draft = M.text(session)
   if draft == '' then
     M.set(session, text)
-    for _, win in ipairs(vim.fn.win_findbuf(session.input)) do
-      vim.api.nvim_win_set_cursor(win, { vim.api.nvim_buf_line_count(session.input), #text })
-    end
   elseif draft ~= text then
     vim.api.nvim_buf_set_lines(session.input, 0, 0, false, vim.split(text .. '\n', '\n'))
     changed(session)

@@ -86,7 +86,12 @@ function M.show(session)
       create(session)
     end
     assert(windows)
-    fill(windows.chat, session.transcript.buf, { winfixwidth = true, breakindentopt = 'list:-1' })
+    fill(windows.chat, session.transcript.buf, {
+      winfixwidth = true,
+      breakindentopt = 'list:-1',
+      fillchars = 'eob: ,stl:─,stlnc:─',
+      winhighlight = 'StatusLine:Normal,StatusLineNC:Normal',
+    })
     fill(windows.input, session.input, { winfixwidth = true, winfixheight = true, conceallevel = 0, winbar = '' })
     M.fit_input(session)
     M.update(session)

@@ -153,6 +153,7 @@ function M.render(session)
   for _, row in ipairs(list) do
     row.bar = 'HermesWarning'
   end
+  table.insert(list, rows.blank()) -- For the cursor, which on a choice would look like a selection.
   return list
 end
 

@@ -66,8 +66,18 @@ function M.read(path)
     return nil
   end
   reload.refresh(buf)
-  vim.b[buf].hermes_read = vim.b[buf].changedtick
   return (vim.bo[buf].modified or vim.uv.fs_stat(path)) and M.text(buf) or nil
+end
+
+---Reads for the agent, and notes which text its next write builds on.
+---@param path string
+---@return string?
+function M.lend(path)
+  local text, buf = M.read(path), M.find(path)
+  if buf then
+    vim.b[buf].hermes_read = vim.b[buf].changedtick
+  end
+  return text
 end
 
 ---@return string[]

@@ -3,14 +3,18 @@ local splice = require('hermes-acp.editor.splice')
 
 local M = {}
 
+local MISSING = 'missing'
+---A larger file is left to Neovim's own reload.
+local MOST_BYTES = 4 * 2 ^ 20
+
 ---@param buf integer
----@return string? stamp nothing if there is no such file
+---@return string
 local function stamp(buf)
   local stat = vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))
-  return stat
-      and stat.type == 'file'
-      and table.concat({ stat.ino, stat.size, stat.ctime.sec, stat.mtime.sec, stat.mtime.nsec }, ' ')
-    or nil
+  if not stat or stat.type ~= 'file' then
+    return MISSING
+  end
+  return table.concat({ stat.ino, stat.size, stat.mode, stat.mtime.sec, stat.mtime.nsec }, ' ')
 end
 
 ---Notes that the buffer and its file agree.
@@ -25,9 +29,11 @@ local function reread(buf)
   local options = vim.bo[buf]
   local autoread, modeline = options.autoread, options.modeline
   options.autoread, options.modeline = true, false
-  pcall(vim.cmd.checktime, { tostring(buf), mods = { silent = true } })
-  options.modeline = modeline
   vim.api.nvim_buf_call(buf, function()
+    -- For a file that has appeared, :checktime would stop the user with a question.
+    local appeared = vim.b[buf].hermes_stamp == MISSING
+    pcall(vim.api.nvim_command, appeared and 'silent keepalt keepjumps edit!' or 'silent checktime ' .. buf)
+    options.modeline = modeline
     vim.cmd('setlocal ' .. (autoread == nil and 'autoread<' or autoread and 'autoread' or 'noautoread'))
   end)
 end
@@ -37,8 +43,10 @@ end
 ---@param buf integer
 local function follow(buf)
   local options = vim.bo[buf]
-  local plain = options.modifiable and not options.binary and vim.list_contains({ '', 'utf-8' }, options.fileencoding)
-  local lines = plain and vim.fn.readfile(vim.api.nvim_buf_get_name(buf)) or nil
+  local path = vim.api.nvim_buf_get_name(buf)
+  local editable = options.modifiable and not options.readonly and vim.fn.getfsize(path) <= MOST_BYTES
+  local plain = editable and not options.binary and vim.list_contains({ '', 'utf-8' }, options.fileencoding)
+  local lines = plain and vim.fn.filereadable(path) == 1 and vim.fn.readfile(path) or nil
   if lines and not table.concat(lines):find('\n', 1, true) then -- readfile() gives NUL as a newline.
     splice.apply(buf, lines)
     options.modified = false
@@ -61,9 +69,9 @@ function M.refresh(buf)
   local now = stamp(buf)
   if vim.bo[buf].modified or now == vim.b[buf].hermes_stamp then
     return
-  elseif now then
+  elseif now ~= MISSING then
     follow(buf)
-  elseif vim.bo[buf].modifiable then -- The file is gone. Its text stays one `u` away.
+  elseif vim.b[buf].hermes_stamp and vim.bo[buf].modifiable then -- The file is gone. Its text stays one `u` away.
     splice.apply(buf, {})
     splice.seal(buf)
     vim.bo[buf].modified = false

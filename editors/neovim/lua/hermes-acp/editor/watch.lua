@@ -37,7 +37,7 @@ function M.start()
       pending.refresh()
     end
   end)
-  on('BufReadPost', function(event)
+  on({ 'BufReadPost', 'BufNewFile' }, function(event)
     reload.in_step(event.buf)
   end)
   on({ 'BufWinEnter', 'TabEnter', 'FocusGained' }, function()

@@ -115,9 +115,8 @@ local function hint(buf)
       local chunks = keymap.hints({
         { 'review', 'accept', 'accept' },
         { 'review', 'reject', 'reject' },
-        { 'review', 'next', 'next' },
       })
-      table.insert(chunks, 1, { ('  %d/%d  '):format(index, #state.hunks), 'HermesMuted' })
+      table.insert(chunks, 1, { (' %d/%d  '):format(index, #state.hunks), 'HermesMuted' })
       local options = { virt_text = chunks, virt_text_pos = 'eol_right_align', hl_mode = 'combine' }
       vim.api.nvim_buf_set_extmark(buf, hint_namespace, line - 1, 0, options)
       return line == 1 and reveal_top(buf, hunk) or nil

@@ -9,7 +9,8 @@ require('hermes-acp.ui.highlights').define()
 ---@return integer
 function M.buffer(name, filetype, options)
   local buf = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_name(buf, ('hermes://%d/%s'):format(buf, name))
+  local taken = vim.fn.bufexists('hermes://' .. name) == 1
+  vim.api.nvim_buf_set_name(buf, 'hermes://' .. (taken and buf .. '/' or '') .. name)
   vim.bo[buf].modeline = false
   for option, value in pairs(options or {}) do
     vim.bo[buf][option] = value

@@ -58,6 +58,7 @@ function M.render(change, most)
   local edits, shown = diff.edits(old, new), 0
   for index, edit in ipairs(edits) do
     local from, after = math.max(edit.new - CONTEXT, shown + 1), edit.new + edit.added
+    from = from + (from < edit.new and from > shown + 1 and new[from] == '' and 1 or 0)
     if index > 1 and from > shown + 1 and #result.rows < most then
       table.insert(result.rows, rows.muted('  ⋯'))
       piece = code.new(piece.filetype, piece.indent)
@@ -66,6 +67,7 @@ function M.render(change, most)
       vim.list_slice(old, edit.old, edit.old + edit.removed - 1), vim.list_slice(new, edit.new, after - 1)
     local old_words, new_words = diff.words(#result.rows < most and removed or {}, added)
     shown = math.min(after + CONTEXT, edits[index + 1] and edits[index + 1].new or #new + 1) - 1
+    shown = shown - (index == #edits and shown >= after and new[shown] == '' and 1 or 0)
     put(' ', vim.list_slice(new, from, edit.new - 1), from)
     put('-', removed, edit.new, old_words)
     put('+', added, edit.new, new_words)
