@@ -79,14 +79,26 @@ describe('buffers', function()
     while nvim:lua([[return require('hermes-acp.sessions').active.started ~= nil]]) do
       typed = typed .. 'x'
       nvim:keys('x')
-      vim.wait(15)
+      vim.wait(30)
     end
     nvim:keys('<Esc>')
     nvim:see('Over.')
     assert.equal(typed, nvim:lines('a.txt')[1])
-    assert.is_true(#nvim:lines('a.txt') > 7)
     nvim:command('Hermes ask /rollback 1')
-    nvim:buffer('a.txt', { typed, 'a', 'b', 'c', 'd', 'e', 'f' })
+    nvim:idle()
+    assert.equal(typed, nvim:lines('a.txt')[1])
+  end)
+
+  it('refuses a write that builds on the older of two overlapping reads', function()
+    local refusal = nvim:lua([[
+      local buffers, path = require('hermes-acp.editor.buffers'), vim.fn.expand('%:p')
+      local stale = buffers.lend(path)
+      vim.fn.setline(1, 'mine')
+      buffers.lend(path)
+      return select(2, pcall(buffers.write, path, stale .. 'theirs\n'))
+    ]])
+    assert.matches('The user typed', refusal)
+    nvim:buffer('a.txt', { 'mine', 'b', 'c', 'd', 'e', 'f' })
   end)
 
   it('follows a file that appears, goes and comes back', function()

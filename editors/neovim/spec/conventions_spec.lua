@@ -29,11 +29,11 @@ describe('conventions', function()
 
   it('takes keys and options, and reports wrong ones', function()
     local options =
-      { cmd = { Editor.binary }, position = 'left', width = 'wide', keys = { input = { send_insert = '<C-j>' } } }
+      { cmd = { Editor.binary }, position = 'left', width = 'wide', keys = { input = { send_insert = '<C-q>' } } }
     nvim:lua([[require('hermes-acp').setup(...)]], options)
     nvim:told('width must be a number')
     nvim:keys(':Hermes<CR><Esc>g?')
-    nvim:see('<C-j>    The same')
+    nvim:see('<C-q>    The same')
     nvim:keys('q')
     nvim:await_lua([[return vim.bo.filetype == 'hermes-input' and vim.fn.win_screenpos(0)[2] == 1]])
   end)

@@ -6,6 +6,8 @@ local task = require('hermes-acp.task')
 
 local M = {}
 
+local ADVICE = '\nRun `:Hermes setup` to choose a provider and enter its key.'
+
 ---Says so in the chat if no model can be reached yet.
 ---@async
 ---@param session hermes.Session
@@ -16,7 +18,7 @@ function M.check(session)
     return true
   end
   local problem = status.problem or 'No provider is set up.'
-  session.transcript:notice('warning', problem .. '\nRun `:Hermes setup` to choose a provider and enter its key.')
+  session.transcript:notice('warning', problem .. ADVICE)
   return false
 end
 
@@ -54,6 +56,9 @@ function M.choose()
   end
   local active = require('hermes-acp.sessions').active
   if active then
+    active.transcript:remove(function(block)
+      return block.kind == 'notice' and vim.endswith(block.text, ADVICE)
+    end)
     active.transcript:notice('info', ('Ready, with `%s`.'):format(saved.model))
   end
   notify.info(('Ready, with %s.'):format(saved.model))

@@ -4,7 +4,7 @@ local task = require('hermes-acp.task')
 
 local M = {}
 
-local KINDS = { command = 3, source = 6, file = 17, folder = 19 } -- LSP's CompletionItemKind
+local KINDS = { command = 14, source = 6, file = 17, folder = 19 } -- LSP's CompletionItemKind
 
 ---@class hermes.Item
 ---@field word string

@@ -1,5 +1,6 @@
 -- The user's buffers, as the agent reads and writes them.
 local diff = require('hermes-acp.diff')
+local loans = require('hermes-acp.editor.loans')
 local reload = require('hermes-acp.editor.reload')
 local splice = require('hermes-acp.editor.splice')
 local task = require('hermes-acp.task')
@@ -74,10 +75,7 @@ end
 ---@return string?
 function M.lend(path)
   local text, buf = M.read(path), M.find(path)
-  if buf then
-    vim.b[buf].hermes_read = vim.b[buf].changedtick
-  end
-  return text
+  return text and buf and loans.lend(buf, text)
 end
 
 ---@return string[]
@@ -110,14 +108,14 @@ end
 ---@param text string
 function M.write(path, text)
   local buf = M.load(path)
-  local options, read = vim.bo[buf], vim.b[buf].hermes_read
+  local options, before, lines = vim.bo[buf], vim.api.nvim_buf_get_lines(buf, 0, -1, false), diff.lines(text)
   if options.readonly or not options.modifiable then
     task.fail('The file is read-only in Neovim. Ask the user.')
-  elseif options.modified and read ~= vim.b[buf].changedtick then
+  elseif options.modified and loans.crosses_typing(buf, before, lines) then
     task.fail('The user typed in the file just now, so nothing was written. Try again.')
   end
-  local before, ended, modified = vim.api.nvim_buf_get_lines(buf, 0, -1, false), options.endofline, options.modified
-  splice.apply(buf, diff.lines(text))
+  local ended, modified = options.endofline, options.modified
+  splice.apply(buf, lines)
   options.endofline, options.buflisted = text == '' or vim.endswith(text, '\n'), true
   local problem = save(buf)
   if problem then
@@ -128,6 +126,7 @@ function M.write(path, text)
   if problem then
     task.fail('Neovim could not save the file: ' .. problem)
   end
+  loans.written(buf, M.text(buf))
 end
 
 return M
