@@ -57,11 +57,11 @@ nvim:keys('1')
 nvim:see('Both are fixed.')
 nvim:keys(':Hermes next<CR>')
 shoot('review', 'accept')
-nvim:command('Hermes ask Add a test')
 nvim.model:script(
   Model.write('cart_spec.lua', "local cart = require('cart')\nassert(cart.label(250) == '$2.50')\n"),
   { text = 'Added.' }
 )
+nvim:command('Hermes ask Add a test')
 nvim:see('Added.')
 nvim:keys(':Hermes timeline<CR>')
 nvim:see('cart_spec.lua +2')

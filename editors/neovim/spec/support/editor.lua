@@ -61,6 +61,9 @@ function Editor:launch()
 end
 
 function Editor:configure()
+  self:await('start-up', function()
+    return self:eval('v:vim_did_enter') == 1
+  end)
   self:lua(INIT, Editor.plugin, vim.tbl_extend('keep', self.world.options or {}, { cmd = { Editor.binary } }))
   if self.world.edit then
     self:command('edit ' .. vim.fn.fnameescape(self.world.edit))

@@ -4,12 +4,12 @@ local diff = require('hermes-acp.diff')
 
 local M = {}
 
-local RECENT_MS, READ_BACK_MS = 3000, 250
+local RECENT_MS = 3000
 
 ---@class hermes.Loan
 ---@field text string
 ---@field time integer
----@field saved? boolean the agent wrote it
+---@field saved? boolean the agent wrote it, and has yet to read it back
 
 ---@type table<integer, hermes.Loan[]>
 local loans = {}
@@ -31,12 +31,12 @@ end
 ---@return string
 function M.lend(buf, text)
   local list = recent(buf)
-  local last, first = list[#list], list[1]
+  local last = list[#list]
   -- A key typed between a write and its read-back is not part of the agent's edit.
-  if first and first.saved and vim.bo[buf].modified and vim.uv.now() - first.time < READ_BACK_MS then
-    return first.text
+  if last and last.saved and vim.bo[buf].modified and vim.uv.now() - last.time < RECENT_MS then
+    text = last.text
   end
-  list[last and last.text == text and not last.saved and #list or #list + 1] = { text = text, time = vim.uv.now() }
+  list[last and last.text == text and #list or #list + 1] = { text = text, time = vim.uv.now() }
   return text
 end
 
