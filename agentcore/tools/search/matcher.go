@@ -9,16 +9,18 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"sync"
 )
 
-// matcher finds the lines that match a regular expression. Package regexp is
-// slow, so it sees only the lines that hold a literal which a match needs.
+// matcher finds the lines that match a regular expression. Package regexp is slow, so it
+// sees only the lines that hold a literal which a match needs, and that an automaton cannot decide.
 type matcher struct {
 	regexp *regexp.Regexp
 	// needles is empty if the expression needs no literal.
 	needles []needle
 	// literal is true if finding a needle is already a match.
-	literal bool
+	literal  bool
+	automata sync.Pool
 }
 
 func newMatcher(pattern string) (*matcher, error) {
@@ -33,6 +35,11 @@ func newMatcher(pattern string) (*matcher, error) {
 	m := &matcher{needles: requiredNeedles(tree)}
 	m.literal = tree.Op == syntax.OpLiteral && len(m.needles) == 1 && tree.Flags&syntax.FoldCase == 0 &&
 		string(m.needles[0].text) == string(tree.Rune) && !slices.Contains(tree.Rune, '\r')
+	program, err := syntax.Compile(tree.Simplify())
+	if err != nil {
+		return nil, err
+	}
+	m.automata.New = func() any { return newAutomaton(program) }
 	m.regexp, err = regexp.Compile(pattern)
 	return m, err
 }
@@ -50,7 +57,8 @@ func needsNewline(re *syntax.Regexp) bool {
 // lines yields the offset at which each matching line starts.
 func (m *matcher) lines(ctx context.Context, text []byte) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		finder := newFinder(m.needles, text)
+		finder, quick := newFinder(m.needles, text), m.automata.Get().(*automaton)
+		defer m.automata.Put(quick)
 		for start := 0; start < len(text) && ctx.Err() == nil; {
 			at := finder.next(start)
 			if at == len(text) {
@@ -58,7 +66,7 @@ func (m *matcher) lines(ctx context.Context, text []byte) iter.Seq[int] {
 			}
 			start += bytes.LastIndexByte(text[start:at], '\n') + 1
 			line, next := lineAt(text, start)
-			if (m.literal || m.regexp.Match(line)) && !yield(start) {
+			if (m.literal || m.matches(quick, line)) && !yield(start) {
 				return
 			}
 			start = next
@@ -66,8 +74,19 @@ func (m *matcher) lines(ctx context.Context, text []byte) iter.Seq[int] {
 	}
 }
 
+func (m *matcher) matches(quick *automaton, line []byte) bool {
+	verdict := quick.match(line)
+	return verdict == matched || verdict == undecided && m.regexp.Match(line)
+}
+
 // lineAt returns a line without its ending, and where the next one starts.
 func lineAt(text []byte, start int) (line []byte, next int) {
-	line, rest, _ := bytes.Cut(text[start:], []byte("\n"))
-	return bytes.TrimSuffix(line, []byte("\r")), len(text) - len(rest)
+	line, next = text[start:], len(text)
+	if end := bytes.IndexByte(line, '\n'); end >= 0 {
+		line, next = line[:end], start+end+1
+	}
+	if last := len(line) - 1; last >= 0 && line[last] == '\r' {
+		line = line[:last]
+	}
+	return line, next
 }

@@ -117,8 +117,24 @@ func TestHugeFileIsNamedAsSkipped(t *testing.T) {
 	}
 }
 
+func TestPatternWithMoreStatesThanTheAutomatonHolds(t *testing.T) {
+	m, err := newMatcher(`1[01]{12}$`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text []byte
+	for i := range 1 << 13 {
+		text = fmt.Appendf(text, "%013b\n", i)
+	}
+	if got := slices.Collect(m.lines(t.Context(), text)); len(got) != 1<<12 || got[0] != len(text)/2 {
+		t.Errorf("%d lines match", len(got))
+	}
+}
+
 func FuzzPrefilterLosesNoMatch(f *testing.F) {
-	for _, pattern := range []string{"foo", "(?i)kiss", "(?i)é1k", "a|b*", "(foo|bar)+x?", "x{0,2}y", `\x{fffd}`, "^$", `o\r`, "[Ff]oo|far", "(?i)ſ"} {
+	for _, pattern := range []string{"foo", "(?i)kiss", "(?i)é1k", "a|b*", "(foo|bar)+x?", "x{0,2}y", `\x{fffd}`, "^$", `o\r`, "[Ff]oo|far", "(?i)ſ",
+		`\b\w{3}\b`, `\B[a-z]$`, `(?m)^\S+\s.`, `(?s)^.$|\z\A`, `[^o]{4}`, `(?i)[j-l]\pL`,
+	} {
 		f.Add(pattern, "foo\r\n\nFoo bar\n\u212aiſS\nÉ1K\n\xff\ny\nKISS far")
 	}
 	f.Fuzz(func(t *testing.T, pattern, text string) {
