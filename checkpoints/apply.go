@@ -6,8 +6,17 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"hermes-acp/internal/durable"
+)
+
+const (
+	// manyFiles is the size of restore from which files are written maxWriters at a time.
+	manyFiles  = 64
+	maxWriters = 8
 )
 
 var errChangedMeanwhile = errors.New("it changed while the restore was running")
@@ -17,16 +26,55 @@ var errChangedMeanwhile = errors.New("it changed while the restore was running")
 func (p *plan) apply(ctx context.Context) {
 	actions := p.sorted()
 	removes := func(a *action) bool { return a.write.after.kind == Absent || a.emptiesFolder() }
+	var independent []*action
 	for _, a := range actions {
-		if a.writes() && !removes(a) {
+		switch {
+		case !a.writes() || removes(a):
+		case len(actions) > manyFiles && a.onlyPutsFile():
+			independent = append(independent, a)
+		default:
 			a.report(p.perform(ctx, a))
 		}
 	}
+	p.performTogether(ctx, independent)
 	for _, a := range slices.Backward(actions) {
 		if a.writes() && removes(a) {
 			a.report(p.perform(ctx, a))
 		}
 	}
+}
+
+// onlyPutsFile reports whether the write affects no other, once its folder exists.
+func (a *action) onlyPutsFile() bool {
+	return !a.inBuffer && a.write.after.kind == File && a.write.before.kind != Dir && !a.keepsLinks()
+}
+
+// performTogether overlaps writes. Each waits for two syncs, and a disk serves many as fast as one.
+func (p plan) performTogether(ctx context.Context, actions []*action) {
+	if p.editor != nil {
+		p.editor = &oneAtATime{Editor: p.editor}
+	}
+	var writers errgroup.Group
+	writers.SetLimit(maxWriters)
+	for _, a := range actions {
+		writers.Go(func() error {
+			a.report(p.perform(ctx, a))
+			return nil
+		})
+	}
+	_ = writers.Wait() // each failure is on its action
+}
+
+// oneAtATime lets several goroutines ask an editor.
+type oneAtATime struct {
+	Editor
+	mu sync.Mutex
+}
+
+func (e *oneAtATime) Unsaved(ctx context.Context, path string) ([]byte, bool, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.Editor.Unsaved(ctx, path)
 }
 
 func (a *action) report(err error) {
