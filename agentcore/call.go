@@ -16,8 +16,9 @@ import (
 	"hermes-acp/agentcore/tools"
 )
 
-// maxStaleAttempts ends the asking when a file changes under every approval.
-const maxStaleAttempts = 3
+// A call whose file has changed is prepared again: a few times if that asks the
+// user each time, and otherwise until it lands between two keystrokes.
+const maxStaleApprovals, maxStaleAttempts = 3, 30
 
 var (
 	errNotStarted  = errors.New("Not run: the user cancelled the turn.")
@@ -44,7 +45,7 @@ func (c *call) readsOnly() bool { return c.card.tool != nil && c.card.tool.Paral
 
 func (c *call) run(ctx context.Context) *llm.Message {
 	result, err := c.attempt(ctx)
-	for tries := 1; errors.Is(err, tools.ErrStale) && tries < maxStaleAttempts; tries++ {
+	for tries := 1; errors.Is(err, tools.ErrStale) && tries < maxStaleAttempts && (tries < maxStaleApprovals || !c.permit.approved); tries++ {
 		result, err = c.attempt(ctx)
 	}
 	c.failed = err != nil || result.Failed

@@ -27,8 +27,9 @@ func (t *turn) recorder(ctx context.Context) *checkpoints.Recorder {
 	}
 	store, err := t.agent.checkpoints.get(ctx)
 	if err != nil {
-		t.warn("Checkpoints cannot be saved, so files will not be changed: %v. Mend that, or set checkpoints.enabled to false in config.yaml.", err)
-		return checkpoints.Unavailable(err)
+		t.warn("Checkpoints cannot be saved, so files will not be changed: %v", err)
+		t.checkpoint = checkpoints.Unavailable(err)
+		return t.checkpoint
 	}
 	t.checkpoint = store.Begin(checkpoints.Turn{
 		ID: turnID(t.id, t.position, t.prompt), Session: t.id, Position: t.position, Hash: promptHash(t.prompt),

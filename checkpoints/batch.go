@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 
 	"hermes-acp/internal/sqlitedb"
@@ -62,10 +63,15 @@ func (b *batch) add(hash digest, data []byte) (err error) {
 		}
 	}
 	at, err := b.writer.add(data)
-	if err == nil {
-		b.added[hash] = at
+	if err != nil {
+		// Half a frame would keep a full disk full, and then nothing could be pruned or rolled back.
+		if os.Truncate(b.writer.path, at.start) == nil {
+			b.writer.end = at.start
+		}
+		return err
 	}
-	return err
+	b.added[hash] = at
+	return nil
 }
 
 // full reports whether the batch has as many contents as one transaction should take, or has filled its pack.

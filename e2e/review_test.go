@@ -346,3 +346,12 @@ func TestTheModelIsToldAgainWhatARemovedTurnHadToldIt(t *testing.T) {
 	acptest.Contains(t, told, "rejected some of your changes to: a.txt", "Plan mode is off")
 	acptest.Lacks(t, told, "interrupted")
 }
+
+func TestKeysTypedRightAfterAnEditAreTheUsers(t *testing.T) {
+	t.Parallel()
+	const typed = "a\nb\nc\n"
+	r := startReviewing(t, acptest.Buffers(), acptest.TypingAfterWrites(typed))
+	r.session.Prompt("Edit", replaceLine(20, "twenty"), replaceLine(30, "thirty"), finished).WantStatuses("completed", "completed")
+	r.session.Prompt("/rollback 1").WantText("Restored 1 file")
+	r.WantBuffer("a.txt", strings.Repeat(typed, 3)+numbered(nil))
+}

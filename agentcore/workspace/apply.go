@@ -121,11 +121,12 @@ func (a *application) writeStep(ctx context.Context, i int) error {
 		return err
 	}
 	a.landed[i] = a.workspace.result(ctx, step)
-	content, err := a.landed[i].content()
-	if err != nil || sameContent(content, step.after.content) {
+	// The editor may format as it saves. Whatever else its buffer holds by now, the user typed.
+	saved := a.landed[i].disk
+	if a.landed[i].Unsaved && sameContent(saved, step.file.disk) || sameContent(saved, step.after.content) {
 		return nil // the record stands
 	}
-	return a.record.Amend(step.file.Path, content)
+	return a.record.Amend(step.file.Path, saved)
 }
 
 // result returns a file as its step left it: read back if it can be, and as
@@ -184,7 +185,7 @@ func (w *Workspace) write(ctx context.Context, file *File, to version) error {
 	if !to.viaEditor || file.buffer.path == "" {
 		return file.writeDisk(to)
 	}
-	err := w.buffers.WriteBuffer(ctx, file.buffer.path, to.bufferText)
+	err := w.writeBuffer(ctx, file, to.bufferText)
 	switch {
 	case errors.Is(err, errors.ErrUnsupported) && file.Unsaved:
 		return errCannotWriteBuffer
@@ -197,6 +198,16 @@ func (w *Workspace) write(ctx context.Context, file *File, to version) error {
 		if _, err := os.Lstat(file.Path); err != nil {
 			return file.writeDisk(to)
 		}
+	}
+	return err
+}
+
+// writeBuffer gives the editor new text. If it saves, the buffer comes from what
+// is on disk now, so a key typed just afterwards is typing and no conflict.
+func (w *Workspace) writeBuffer(ctx context.Context, file *File, text string) error {
+	err := w.buffers.WriteBuffer(ctx, file.buffer.path, text)
+	if saved := (&File{Path: file.Path}); err == nil && saved.readDisk() == nil && !sameContent(saved.disk, file.disk) {
+		w.judge(file.buffer.path, saved.Text, saved.Text)
 	}
 	return err
 }

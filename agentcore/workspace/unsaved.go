@@ -46,7 +46,7 @@ func (w *Workspace) WriteUnsaved(ctx context.Context, path string, data []byte) 
 		// No edit of a buffer brings back another encoding or other line endings.
 		return file.writeDisk(version{content: checkpoints.Content{Kind: checkpoints.File, Mode: file.disk.Mode, Data: data}})
 	}
-	err = w.buffers.WriteBuffer(ctx, file.buffer.path, file.buffer.withText(textfile.LF(text)))
+	err = w.writeBuffer(ctx, file, file.buffer.withText(textfile.LF(text)))
 	if errors.Is(err, errors.ErrUnsupported) {
 		return errCannotWriteBuffer
 	}

@@ -111,7 +111,11 @@ func (b *buffers) write(path, text string) error {
 		b.texts[path] = text
 		return nil
 	}
-	return b.save(path, text)
+	err := b.save(path, text)
+	if b.settings.typing != "" {
+		b.texts[path] = b.settings.typing + text
+	}
+	return err
 }
 
 func (b *buffers) save(path, text string) error {

@@ -28,6 +28,7 @@ type settings struct {
 	env          []string
 	args         []string
 	capabilities acp.ClientCapabilities
+	typing       string
 	keepUnsaved  bool
 	format       func(string) string
 	skipHello    bool
@@ -83,6 +84,9 @@ func NoSaveOnWrite() Option { return option(func(s *settings) { s.keepUnsaved = 
 func FormatOnSave(format func(string) string) Option {
 	return option(func(s *settings) { s.format = format })
 }
+
+// TypingAfterWrites makes the user type at the top of a file the moment that a write has been saved.
+func TypingAfterWrites(text string) Option { return option(func(s *settings) { s.typing = text }) }
 
 // Uninitialized leaves the initialize request to the test.
 func Uninitialized() Option { return option(func(s *settings) { s.skipHello = true }) }
