@@ -26,20 +26,26 @@ var errChangedMeanwhile = errors.New("it changed while the restore was running")
 func (p *plan) apply(ctx context.Context) {
 	actions := p.sorted()
 	removes := func(a *action) bool { return a.write.after.kind == Absent || a.emptiesFolder() }
+	puts := slices.DeleteFunc(slices.Clone(actions), func(a *action) bool { return !a.writes() || removes(a) })
 	var independent []*action
-	for _, a := range actions {
-		switch {
-		case !a.writes() || removes(a):
-		case len(actions) > manyFiles && a.onlyPutsFile():
+	for _, a := range puts {
+		if len(actions) > manyFiles && a.onlyPutsFile() {
 			independent = append(independent, a)
-		default:
-			a.report(p.perform(ctx, a))
+		} else {
+			a.report(p.performInFolder(ctx, a))
 		}
 	}
 	p.performTogether(ctx, independent)
 	for _, a := range slices.Backward(actions) {
 		if a.writes() && removes(a) {
-			a.report(p.perform(ctx, a))
+			a.report(p.performInFolder(ctx, a))
+		}
+	}
+	// The removals may have made room on a full disk, and a folder can be opened up for one write at a time only.
+	for _, a := range puts {
+		if a.Problem != "" && !a.Conflict && !a.inBuffer && !a.mayHaveLanded {
+			a.Problem = ""
+			a.report(p.performInFolder(ctx, a))
 		}
 	}
 }
@@ -109,10 +115,13 @@ func (p *plan) replace(ctx context.Context, a *action, result Content) error {
 			return err
 		}
 	}
-	if a.keepsLinks() {
-		return overwrite(a.Path, result, func() (Content, error) { return p.store.blobs.load(ctx, a.write.before) })
+	if !a.keepsLinks() {
+		// A read-only folder forbids replacing a file, but not writing to it.
+		if err := disk.Put(a.Path, result); !errors.Is(err, fs.ErrPermission) || !a.changesOnlyBytes() || hasOtherNames(a.Path) {
+			return err
+		}
 	}
-	return disk.Put(a.Path, result)
+	return overwrite(a.Path, result, func() (Content, error) { return p.store.blobs.load(ctx, a.write.before) })
 }
 
 // replaceInBuffer gives the editor the text, and the file beneath it the mode.
@@ -131,11 +140,16 @@ func (p *plan) replaceInBuffer(ctx context.Context, a *action, result Content) e
 // keepsLinks reports whether the file has other names, which an edit changed too. One that
 // a command changed is parted from them, since the command may have made the link.
 func (a *action) keepsLinks() bool {
-	if a.ByCommand || a.write.before.kind != File || a.write.after.kind != File || a.write.before.mode != a.write.after.mode {
-		return false
-	}
-	info, err := os.Lstat(a.Path)
-	return err == nil && durable.IsShared(a.Path, info)
+	return !a.ByCommand && a.changesOnlyBytes() && hasOtherNames(a.Path)
+}
+
+func (a *action) changesOnlyBytes() bool {
+	return a.write.before.kind == File && a.write.after.kind == File && a.write.before.mode == a.write.after.mode
+}
+
+func hasOtherNames(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && durable.IsShared(path, info)
 }
 
 // overwrite writes in place, and puts the old content back if that fails.

@@ -12,7 +12,8 @@ func (p *plan) repositoryObstacle(steps []step) string {
 	for _, s := range steps {
 		if s.moved {
 			return fmt.Sprintf("A command in those turns moved the branch, HEAD or stash of %s. "+
-				"A rollback restores files only, so it would leave them at odds with git. Use git to go back to %s.", s.repo.root, branchName(s.repo))
+				"A rollback restores files only, so it would leave them at odds with git. Use git to go back to %s as it was; "+
+				"git reflog and git stash list show what moved.", s.repo.root, branchName(s.repo))
 		}
 		if now := p.repos.of(s.path); s.repo.root != "" && now.root == s.repo.root && now.branch != s.repo.branch {
 			return fmt.Sprintf("Those changes were made on %s, and the branch of %s has since moved to %s. Switch back first.",

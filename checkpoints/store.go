@@ -49,10 +49,10 @@ func Open(dir string, limits Limits) (*Store, error) {
 	path := filepath.Join(dir, "records.db")
 	db, err := sqlitedb.Open(ctx, path, "fullfsync(1)")
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be opened: %w", path, err)
+		return nil, WithRemedy(dir, fmt.Errorf("%s cannot be opened: %w", path, err))
 	}
 	if err := prepareSchema(ctx, db); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s cannot be used: %w", path, err), db.Close())
+		return nil, errors.Join(WithRemedy(dir, fmt.Errorf("%s cannot be used: %w", path, err)), db.Close())
 	}
 	s := &Store{dir: dir, db: db, maxFileBytes: largestFile}
 	if limits.MaxFileBytes > 0 {
@@ -60,6 +60,27 @@ func Open(dir string, limits Limits) (*Store, error) {
 	}
 	s.blobs = &blobs{dir: filepath.Join(dir, "packs"), db: db, disk: realDisk{}}
 	return s, nil
+}
+
+// remedied is a fault of the store with what to do about it.
+type remedied struct {
+	error
+	remedy string
+}
+
+func (r remedied) Error() string { return r.error.Error() + ". " + r.remedy }
+func (r remedied) Unwrap() error { return r.error }
+
+// WithRemedy adds the next step to an error that comes of a full disk or damaged records under dir.
+func WithRemedy(dir string, err error) error {
+	switch _, told := errors.AsType[remedied](err); {
+	case told:
+	case sqlitedb.IsDamaged(err):
+		return remedied{err, "To start afresh, close your editors and move " + dir + " away. Projects and conversations stay, but earlier changes can no longer be taken back"}
+	case sqlitedb.IsDiskFailure(err):
+		return remedied{err, "Free some space on the disk that holds " + dir + ", and try again"}
+	}
+	return err
 }
 
 func prepareSchema(ctx context.Context, db *sqlitedb.DB) error {

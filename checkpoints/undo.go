@@ -83,6 +83,11 @@ func (p *plan) merge(ctx context.Context, before, after state, now Content) (res
 	}
 	current, old, written := versions[0], versions[1], versions[2]
 	lines, clean := linediff.Merge(written.lines, current.lines, old.lines)
+	if !clean && current.usesCRLF() != written.usesCRLF() { // converting the line endings is no edit of a line
+		if converted, ok := linediff.Merge(written.linesFor(current), current.lines, old.linesFor(current)); ok {
+			lines, clean = converted, true
+		}
+	}
 	if current.format == written.format {
 		current.format = old.format
 	}
