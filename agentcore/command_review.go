@@ -34,8 +34,8 @@ func reviewCommand(ctx context.Context, s *Session, call *commandCall) error {
 		return err
 	}
 	verb, rest := cutWord(call.args)
-	target, reason, _ := strings.Cut(" "+rest+" ", " -- ")
-	selection := parseSelection(unquote(strings.TrimSpace(target)))
+	target, reason := cutReason(rest)
+	selection := parseSelection(target)
 	var settled *checkpoints.Settled
 	switch verb {
 	case "accept":
@@ -45,14 +45,25 @@ func reviewCommand(ctx context.Context, s *Session, call *commandCall) error {
 	case "undo":
 		settled, err = review.Undo(ctx)
 	default:
-		return s.listPending(ctx, review, unquote(call.args))
+		return s.agent.withRemedy(s.listPending(ctx, review, unquote(call.args)))
 	}
 	if errors.Is(err, checkpoints.ErrStaleHunk) {
 		return fmt.Errorf("%w. /review lists the hunks as they are now.", err)
 	} else if err != nil {
-		return err
+		return s.agent.withRemedy(err)
 	}
 	return s.describeSettled(verb, settled)
+}
+
+// cutReason splits TARGET -- REASON. A quoted target may hold " -- " itself.
+func cutReason(args string) (target, reason string) {
+	if before, quoted, after := findQuoted(args); before == "" && quoted != "" {
+		if after = strings.TrimSpace(after); after == "" || strings.HasPrefix(after, "--") {
+			return quoted, strings.TrimPrefix(after, "--")
+		}
+	}
+	target, reason, _ = strings.Cut(" "+args+" ", " -- ")
+	return unquote(strings.TrimSpace(target)), reason
 }
 
 // parseSelection splits PATH:HUNK. A path may have colons of its own.
@@ -98,11 +109,14 @@ func (s *Session) listPending(ctx context.Context, review *Review, path string) 
 	}
 	hunksLeft := maxReviewedHunks
 	if path != "" {
-		within := s.workspace.Abs(path)
+		within := s.editorPath(review.stored(path))
 		files = slices.DeleteFunc(files, func(f checkpoints.PendingFile) bool { return !fspath.Within(within, f.Path) })
 		hunksLeft *= 10
 	}
-	if len(files) == 0 {
+	if len(files) == 0 && path != "" {
+		s.say("Nothing is pending in %s. `/review` lists what is.", markdown.Code(path))
+		return nil
+	} else if len(files) == 0 {
 		s.say("Nothing is pending.")
 		return nil
 	}

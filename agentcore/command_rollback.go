@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hermes-acp/agentcore/event"
@@ -48,8 +49,13 @@ func rollbackCommand(ctx context.Context, s *Session, call *commandCall) error {
 
 func parseRollback(args string) (r Rollback, err error) {
 	var path []string
+	before, quoted, after := findQuoted(args)
 	// Split on single spaces, so that a path keeps its own.
-	for word := range strings.SplitSeq(args, " ") {
+	words := strings.Split(before, " ")
+	if quoted != "" {
+		words = slices.Concat(words[:len(words)-1], []string{args[len(before) : len(args)-len(after)]}, strings.Split(after, " ")[1:])
+	}
+	for _, word := range words {
 		switch {
 		case word == "--files":
 			r.KeepChat = true
@@ -74,8 +80,23 @@ func parseRollback(args string) (r Rollback, err error) {
 	return r, nil
 }
 
+const quotes = "\"'`"
+
+// findQuoted finds the first run of whole words in quotes. If there is none, before is all of text.
+func findQuoted(text string) (before, quoted, after string) {
+	for i := range len(text) {
+		if strings.IndexByte(quotes, text[i]) < 0 || i > 0 && text[i-1] != ' ' {
+			continue
+		}
+		if length := strings.Index(text[i+1:]+" ", text[i:i+1]+" "); length > 0 {
+			return text[:i], text[i+1 : i+1+length], text[i+2+length:]
+		}
+	}
+	return text, "", ""
+}
+
 func unquote(text string) string {
-	if len(text) >= 2 && text[0] == text[len(text)-1] && strings.Contains("\"'`", text[:1]) {
+	if len(text) >= 2 && text[0] == text[len(text)-1] && strings.Contains(quotes, text[:1]) {
 		return text[1 : len(text)-1]
 	}
 	return text

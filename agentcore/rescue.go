@@ -132,11 +132,13 @@ func (r Rescue) Check(ctx context.Context) (checkpoints.Checked, error) {
 	if err != nil {
 		return checkpoints.Checked{}, err
 	}
-	return store.Check(ctx)
+	checked, err := store.Check(ctx)
+	return checked, r.Agent.withRemedy(err)
 }
 
 // Prune enforces the configured limits now. With a path, it removes all that is stored of that instead.
-func (r Rescue) Prune(ctx context.Context, path string) (checkpoints.Pruned, error) {
+func (r Rescue) Prune(ctx context.Context, path string) (_ checkpoints.Pruned, err error) {
+	defer func() { err = r.Agent.withRemedy(err) }()
 	cfg, err := r.Agent.source.Current() // The defaults may keep less than the user asked for.
 	if err != nil && path == "" {
 		return checkpoints.Pruned{}, err

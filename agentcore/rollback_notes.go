@@ -19,11 +19,13 @@ func (s *Session) guarded(ctx context.Context, restore func(*checkpoints.Store) 
 	}
 	drop, err := store.HoldNote(ctx, s.id, interruptedRestore)
 	if err != nil {
-		return nil, fmt.Errorf("Nothing was changed, because the checkpoints cannot be written: %w", err)
+		return nil, fmt.Errorf("Nothing was changed, because the checkpoints cannot be written: %w", s.agent.withRemedy(err))
 	}
 	result, err := restore(store)
-	return result, errors.Join(err, drop())
+	return result, s.agent.withRemedy(errors.Join(err, drop()))
 }
+
+func (a *Agent) withRemedy(err error) error { return checkpoints.WithRemedy(a.checkpointPath(), err) }
 
 // restoredSinceNotes returns a rollback's files if the model has notes waiting, which the rollback may have outdated.
 func (s *Session) restoredSinceNotes(store *checkpoints.Store, outcome *checkpoints.Outcome) []string {

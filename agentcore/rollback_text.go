@@ -2,9 +2,12 @@ package agentcore
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"hermes-acp/checkpoints"
 	"hermes-acp/internal/markdown"
@@ -159,7 +162,7 @@ func writeList(text *strings.Builder, heading string, items []string) {
 }
 
 func howToFinish(command string, outcome *checkpoints.Outcome) string {
-	forced := strings.Replace(command, " --force", "", 1) + " --force"
+	forced := strings.TrimSuffix(command, " --force") + " --force"
 	if outcome.Obstacle != "" {
 		return markdown.Code(forced) + " restores the files all the same."
 	}
@@ -184,7 +187,7 @@ func (s *Session) rollbackCommand(r Rollback, turns Timeline) string {
 	}
 	switch {
 	case r.Path != "":
-		command += " " + r.Path
+		command += " " + s.quotePath(r.Path)
 	case r.KeepChat:
 		command += " --files"
 	case r.KeepFiles:
@@ -194,6 +197,19 @@ func (s *Session) rollbackCommand(r Rollback, turns Timeline) string {
 		command += " --force"
 	}
 	return command
+}
+
+// quotePath spells a path so that the shell, or else the slash command, reads it back whole.
+func (s *Session) quotePath(path string) string {
+	if s.options.rescued != "" && runtime.GOOS != "windows" {
+		if quoted, err := syntax.Quote(path, syntax.LangBash); err == nil {
+			return quoted
+		}
+	}
+	if strings.Contains(path, " ") || strings.HasPrefix(path, "--") {
+		return `"` + path + `"`
+	}
+	return path
 }
 
 func quotePrompt(turn Turn) string {
