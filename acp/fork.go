@@ -12,6 +12,7 @@ func (r *request) forkSession(params sdk.UnstableForkSessionRequest) (sdk.Unstab
 	front := r.newFrontend(agentcore.NewSessionID())
 	session, err := r.agent.Fork(r.ctx, string(params.SessionId), string(front.id), agentcore.Options{
 		Dir: params.Cwd, ExtraRoots: params.AdditionalDirectories, Source: sessionSource, Frontend: front,
+		MCPServers: toMCPServers(params.McpServers),
 	})
 	if err != nil {
 		return sdk.UnstableForkSessionResponse{}, err
