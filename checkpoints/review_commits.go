@@ -47,7 +47,8 @@ func (l *ledger) acceptCommitted(ctx context.Context, e *entry, head text) bool 
 	}
 	uncommitted := linediff.Compare(head.keys, seen.keys)
 	committed := slices.DeleteFunc(linediff.Compare(base.keys, seen.keys), func(hunk linediff.Edit) bool {
-		return slices.ContainsFunc(uncommitted, func(u linediff.Edit) bool { return u.NewStart <= hunk.NewEnd && hunk.NewStart <= u.NewEnd })
+		i, _ := slices.BinarySearchFunc(uncommitted, hunk.NewStart, func(u linediff.Edit, line int) int { return u.NewEnd - line })
+		return i < len(uncommitted) && uncommitted[i].NewStart <= hunk.NewEnd
 	})
 	return len(committed) > 0 && l.set(ctx, e, base.withLines(linediff.Apply(base.lines, seen.linesFor(base), committed)), seen.Content) == nil
 }
