@@ -41,7 +41,9 @@ func (s *Session) describeTurnFiles(turn Turn) (lines []string) {
 	if turn.Pruned {
 		lines = append(lines, "any checkpoint has been pruned")
 	}
-	if !turn.InChat {
+	if !turn.InChat && strings.HasPrefix(turn.Prompt, "/background ") {
+		lines = append(lines, "background task")
+	} else if !turn.InChat {
 		lines = append(lines, "no longer in the conversation")
 	}
 	for _, file := range turn.Files[:min(len(turn.Files), maxFilesPerTurn)] {
@@ -109,6 +111,9 @@ func (s *Session) describeRedo(result *Restored) string {
 		text.WriteString("The conversation is unchanged, because it has moved on since the rollback.")
 	default:
 		text.WriteString("The conversation is unchanged.")
+	}
+	if result.Reversible {
+		fmt.Fprintf(&text, " %s again reverses this in the files, and brings back the edits that it overwrote.", markdown.Code(s.redoCommand()))
 	}
 	return text.String()
 }

@@ -14,6 +14,8 @@ type Outcome struct {
 	// Obstacle says why nothing at all was restored. Force would override it.
 	Obstacle   string
 	Attachment []byte // from Attach; set by Redo
+	// Reversible is set by a Redo that overwrote conflicting changes. The next Redo brings them back.
+	Reversible bool
 }
 
 // FileOutcome is the outcome for one path. Paths that need no change have none.

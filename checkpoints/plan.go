@@ -21,6 +21,7 @@ type action struct {
 	write    step
 	inBuffer bool // the write goes to the editor, not to the disk
 	occupied bool // a folder that stays because something else is in it
+	clashes  bool // undoing loses a change made since
 	// mayHaveLanded is set if the write failed, yet the path is no longer known to be as it was.
 	mayHaveLanded bool
 }
@@ -129,6 +130,7 @@ func (p *plan) judge(ctx context.Context, a *action, seen observation) (now Cont
 	if a.write.after = result; a.inBuffer && seen.disk.Kind != File {
 		a.write.after.mode = a.write.before.mode // a buffer alone has no mode to restore
 	}
+	a.clashes = !clean
 	switch {
 	case result.kind == Unknown:
 		a.Problem, a.Uncovered = "its earlier contents were not saved, being over the size limit", true

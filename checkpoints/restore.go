@@ -108,9 +108,18 @@ func (s *Store) reverse(ctx context.Context, session string, kind restoreKind, p
 	if err != nil {
 		return nil, err
 	}
+	if outcome.Reversible = outcome.Complete() && slices.ContainsFunc(run.sorted(), (*action).overwrites); outcome.Reversible {
+		// What force overwrote is stored, and this is the only way back to it.
+		if err := s.exec(`UPDATE restores SET kind = ? WHERE id = ?`, kind, run.id); err != nil {
+			return nil, err
+		}
+	}
 	outcome.ID, outcome.Time, outcome.Attachment = id, time.UnixMicro(micros), attachment
 	return outcome, nil
 }
+
+// overwrites reports whether the write replaces a change that it conflicts with.
+func (a *action) overwrites() bool { return a.writes() && a.clashes }
 
 // Attach keeps data with a restore, for Redo to hand back.
 func (s *Store) Attach(restoreID int64, data []byte) error {

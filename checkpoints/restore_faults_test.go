@@ -66,6 +66,7 @@ func TestRollbackCopesWithReadOnlyFoldersAndAFullDisk(t *testing.T) {
 		"made writable":    "chmod u+w d/e; rm d/e/f; touch d/e/new",
 		"written in place": "echo changed >d/e/f",
 		"made":             "mkdir -p new/e; touch new/e/f; chmod -R a-w new",
+		"removed in bulk":  "chmod -R u+w d; rm -r d; for i in $(seq 100); do : >new$i; done",
 		"filled":           "chmod -R u+w d; rm -r d; touch filler",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,6 +100,22 @@ func TestRollbackKeepsConvertedLineEndings(t *testing.T) {
 		p.write("a", text("1 agent 3 4 mine ", to))
 		p.rollback(false)
 		p.want("a", File, text("1 2 3 4 mine ", to))
+	}
+}
+
+func TestRedoBringsBackWhatAForcedRedoOverwrote(t *testing.T) {
+	p := newProject(t)
+	p.write("a", "old\n")
+	p.edit("a", "agent\n")
+	p.rollback(false)
+	p.write("a", "mine\n")
+	for _, want := range []string{"agent\n", "mine\n"} {
+		_, err := p.store.Redo(t.Context(), "s", true, nil)
+		p.check(err)
+		p.want("a", File, want)
+	}
+	if can, err := p.store.CanRedo(t.Context(), "s"); can || err != nil {
+		t.Errorf("CanRedo = %v, %v", can, err)
 	}
 }
 
