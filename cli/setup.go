@@ -112,7 +112,7 @@ func askVendor(ctx context.Context, last string) (provider.VendorInfo, error) {
 		if err == nil {
 			return v, nil
 		}
-		note("✗ %v", err)
+		note("✗ There is no provider %q. Give its number in the list above.", answer)
 	}
 }
 
@@ -145,8 +145,12 @@ func askChoice(ctx context.Context, cfg *config.Config, c *setup.Choice) error {
 	if c.Key, err = askSecret(ctx, question); err != nil {
 		return err
 	}
-	c.Model, err = ask(ctx, "Model", cmp.Or(c.Model, v.DefaultModel))
-	return err
+	for {
+		if c.Model, err = ask(ctx, "Model", cmp.Or(c.Model, v.DefaultModel)); err != nil || c.Model != "" {
+			return err
+		}
+		note("This provider has no default model. Give the name that it knows one by.")
+	}
 }
 
 const editorSnippets = `

@@ -9,6 +9,7 @@ import (
 
 	"hermes-acp/checkpoints"
 	"hermes-acp/internal/markdown"
+	"hermes-acp/internal/wording"
 )
 
 const (
@@ -114,7 +115,7 @@ func (s *server) reviewOffers(doc *document) (offers []offer) {
 		offers = append(offers, offer{"Accept this file", "", commandAccept, t}, offer{"Reject this file", "", commandReject, t})
 	}
 	if files := len(s.review.files); files > min(1, len(doc.pending.Hunks)) {
-		all := " all changes, in " + count(files, "file")
+		all := " all changes, in " + wording.Count(files, "file")
 		offers = append(offers, offer{"Accept" + all, "", commandAcceptAll, t}, offer{"Reject" + all, "", commandRejectAll, t})
 	}
 	return offers

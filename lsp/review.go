@@ -19,6 +19,7 @@ import (
 	"hermes-acp/agentcore"
 	"hermes-acp/checkpoints"
 	"hermes-acp/internal/fspath"
+	"hermes-acp/internal/wording"
 )
 
 const (
@@ -264,7 +265,7 @@ func (s *server) tellSettled(verb string, settled *checkpoints.Settled) error {
 		}
 		hunks += len(file.Hunks)
 	}
-	s.tell(protocol.MessageTypeInfo, fmt.Sprintf("%s %s.%s", verb, count(hunks, "change"), s.saveReminder()))
+	s.tell(protocol.MessageTypeInfo, fmt.Sprintf("%s %s.%s", verb, wording.Count(hunks, "change"), s.saveReminder()))
 	return nil
 }
 

@@ -16,6 +16,7 @@ import (
 	"hermes-acp/agentcore"
 	"hermes-acp/checkpoints"
 	"hermes-acp/internal/markdown"
+	"hermes-acp/internal/wording"
 )
 
 // maxCheckpointsOffered keeps the list on one screen.
@@ -97,7 +98,7 @@ func (c checkpoint) label() string {
 	if c.Time.Local().Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
 		layout = "15:04"
 	}
-	return fmt.Sprintf("%s %s (%s)", c.Time.Local().Format(layout), oneLine(c.Prompt, titleWidth), count(len(c.Files), "file"))
+	return fmt.Sprintf("%s %s (%s)", c.Time.Local().Format(layout), oneLine(c.Prompt, titleWidth), wording.Count(len(c.Files), "file"))
 }
 
 func (s *server) chooseRollback(ctx context.Context, c checkpoint, path string) error {
@@ -156,7 +157,7 @@ func (s *server) restore(ctx context.Context, session *agentcore.Session, verb s
 		problem, forceable := problemOf(result.Outcome)
 		switch {
 		case problem == "":
-			s.tell(protocol.MessageTypeInfo, fmt.Sprintf("%s %s.%s", verb, count(len(result.Files), "file"), s.saveReminder()))
+			s.tell(protocol.MessageTypeInfo, fmt.Sprintf("%s %s.%s", verb, wording.Count(len(result.Files), "file"), s.saveReminder()))
 			return nil
 		case force || !forceable:
 			return errors.New(problem)

@@ -12,6 +12,7 @@ import (
 
 	"hermes-acp/internal/fspath"
 	"hermes-acp/internal/termtext"
+	"hermes-acp/internal/wording"
 )
 
 // notify sends a notification. A broken output ends the server by itself.
@@ -57,7 +58,7 @@ func firstLines(text string, most int) string {
 	const longest = 400
 	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 	if len(lines) > most {
-		lines = append(lines[:most], "… and "+count(len(lines)-most, "more line"))
+		lines = append(lines[:most], "… and "+wording.Count(len(lines)-most, "more line"))
 	}
 	for i, line := range lines {
 		if len(line) > longest {
@@ -65,11 +66,4 @@ func firstLines(text string, most int) string {
 		}
 	}
 	return termtext.Safe(strings.Join(lines, "\n"))
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

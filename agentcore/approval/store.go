@@ -8,19 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"hermes-acp/agentcore/config"
 	"hermes-acp/internal/durable"
+	"hermes-acp/internal/sidelock"
 	"hermes-acp/internal/textfile"
 )
 
-const (
-	storeVersion = 1
-	lockTimeout  = 10 * time.Second
-)
+const storeVersion = 1
 
 // store is one project's part of permissions.json. Writers take a lock and
 // replace the file whole, so readers need none.
@@ -68,14 +63,10 @@ func (s store) update(change func(*project)) error {
 	if _, err := s.home.EnsurePrivate(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
-	defer cancel()
-	lock := flock.New(s.path() + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return fmt.Errorf("lock %s: %w", s.path(), err)
-	}
-	defer lock.Close()
+	return sidelock.With(context.Background(), s.path(), func() error { return s.rewrite(change) })
+}
 
+func (s store) rewrite(change func(*project)) error {
 	file, err := s.read()
 	if err != nil {
 		return err

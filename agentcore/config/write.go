@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
 	"gopkg.in/yaml.v3"
 
 	"hermes-acp/internal/durable"
+	"hermes-acp/internal/sidelock"
 	"hermes-acp/internal/textfile"
 )
 
@@ -49,11 +50,10 @@ func Edit(home Home, change func(*Draft) error) error {
 	if err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(private, "config.lock"))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
+	return sidelock.With(context.Background(), filepath.Join(private, "config"), func() error { return rewrite(home, change) })
+}
+
+func rewrite(home Home, change func(*Draft) error) error {
 	d, err := draft(home, change)
 	if err == nil {
 		_, err = d.load()
