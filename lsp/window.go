@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"strings"
 	"unicode/utf8"
