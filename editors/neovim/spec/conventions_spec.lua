@@ -62,7 +62,10 @@ if vim.pack then
     local nvim = Editor.prepare({})
     local repository = vim.fs.dirname(vim.fs.dirname(Editor.plugin))
     local snippet = table.concat(vim.fn.readfile(repository .. '/docs/neovim.md'), '\n'):match('```lua\n(.-)```')
-    nvim:write('../init.lua', snippet:gsub('REPOSITORY', 'file://' .. repository) .. '')
+    -- A copy with a branch, since a CI checkout may have none.
+    local copy = 'git clone -q "$0" origin && git -C origin checkout -qB main'
+    assert.equal(0, vim.system({ 'sh', '-c', copy, repository }, { cwd = nvim.root }):wait().code)
+    nvim:write('../init.lua', (snippet:gsub('REPOSITORY', 'file://' .. nvim.root .. '/origin')))
     local go =
       vim.system({ 'go', 'env', '-json', 'GOCACHE', 'GOMODCACHE', 'GOPATH', 'GOFLAGS', 'GOSUMDB' }):wait().stdout
     nvim.env = vim.tbl_extend('error', nvim.env, vim.json.decode(go))

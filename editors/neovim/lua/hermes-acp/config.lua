@@ -14,7 +14,7 @@ M.options = {
   { name = 'cmd', types = { 'table' }, default = {}, help = "The server's command line. When empty: the binary built at the top of the plugin's repository, else hermes-acp on $PATH." },
   { name = 'env', types = { 'table' }, default = {}, help = 'More environment for the server, such as HERMES_HOME.' },
   { name = 'position', types = { 'string' }, default = 'right', choices = { 'left', 'right' }, help = 'The side that the chat opens on.' },
-  { name = 'width', types = { 'number' }, default = 0.4, help = "The chat's width: columns, or a share of the screen if below 1." },
+  { name = 'width', types = { 'number' }, default = 0.4, help = "The chat's width: columns, or if below 1 a share of the screen, of at least 40." },
   { name = 'input_height', types = { 'number' }, default = 3, help = "The input's least height. It grows with its text." },
   { name = 'autocomplete', types = { 'boolean' }, default = true, help = 'Open the built-in menu after / and @, unless blink.cmp or nvim-cmp is loaded.' },
   { name = 'inline_review', types = { 'boolean' }, default = true, help = 'Draw pending hunks in their buffers.' },

@@ -5,17 +5,18 @@ local keymap = require('hermes-acp.ui.keymap')
 local M = {}
 
 local NEARLY_FULL = 80
+---A narrower winbar leaves out the size of the context.
+local ROOMY = 50
 
 ---@param session hermes.Session
+---@param width integer
 ---@return string
-local function usage(session)
+local function usage(session, width)
   local parts, used = {}, session.usage
   if used and used.size > 0 then
     local percent = math.ceil(100 * used.used / used.size)
-    table.insert(
-      parts,
-      ('%s%d%%%% of %dk%%*'):format(percent >= NEARLY_FULL and '%#HermesWarning#' or '', percent, used.size / 1000)
-    )
+    local colour = percent >= NEARLY_FULL and '%#HermesWarning#' or ''
+    table.insert(parts, colour .. percent .. '%%%*' .. (width >= ROOMY and (' of %dk'):format(used.size / 1000) or ''))
   end
   if used and used.cost then
     table.insert(parts, (used.cost.amount < 0.1 and '$%.3f' or '$%.2f'):format(used.cost.amount))
@@ -24,8 +25,9 @@ local function usage(session)
 end
 
 ---@param session hermes.Session
+---@param width integer
 ---@return string
-function M.winbar(session)
+function M.winbar(session, width)
   local names = {}
   for _, option in ipairs(session.options) do
     local name = format.literal(require('hermes-acp.options').current_name(option))
@@ -35,7 +37,7 @@ function M.winbar(session)
       table.insert(names, name)
     end
   end
-  return (' %%<%s%%= %s '):format(names[1] and table.concat(names, ' · ') or 'Hermes', usage(session))
+  return (' %%<%s%%= %s '):format(names[1] and table.concat(names, ' · ') or 'Hermes', usage(session, width))
 end
 
 ---@param session hermes.Session

@@ -6,7 +6,7 @@ local sessions = require('hermes-acp.sessions')
 
 local M = {}
 
-local MOST_INPUT_LINES = 12
+local LEAST_WIDTH, MOST_INPUT_LINES = 40, 12
 
 ---@type { chat: integer, input: integer }?
 local windows
@@ -41,7 +41,7 @@ end
 ---@param session hermes.Session
 local function create(session)
   local width = config.get('width')
-  width = math.floor(width < 1 and vim.o.columns * width or width)
+  width = math.floor(width < 1 and math.max(vim.o.columns * width, LEAST_WIDTH) or width)
   local chat =
     vim.api.nvim_open_win(session.transcript.buf, false, { split = config.get('position'), win = -1, width = width })
   local opened = { chat = chat, input = vim.api.nvim_open_win(session.input, false, { split = 'below', win = chat }) }
@@ -165,7 +165,7 @@ end
 ---@param session hermes.Session
 function M.update(session)
   if windows and shows(session) then
-    set(windows.chat, 'winbar', bars.winbar(session))
+    set(windows.chat, 'winbar', bars.winbar(session, vim.api.nvim_win_get_width(windows.chat)))
     set(windows.chat, 'statusline', bars.title(session))
     set(windows.input, 'statusline', bars.keys())
     require('hermes-acp.chat.input').decorate(session)

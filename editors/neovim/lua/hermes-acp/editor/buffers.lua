@@ -75,7 +75,10 @@ end
 ---@return string?
 function M.lend(path)
   local text, buf = M.read(path), M.find(path)
-  return text and buf and loans.lend(buf, text)
+  if text and buf then
+    loans.lend(buf, text)
+  end
+  return text
 end
 
 ---@return string[]
@@ -126,7 +129,8 @@ function M.write(path, text)
   if problem then
     task.fail('Neovim could not save the file: ' .. problem)
   end
-  loans.written(buf, M.text(buf))
+  loans.forget(buf)
+  loans.lend(buf, M.text(buf))
 end
 
 return M

@@ -9,7 +9,6 @@ local RECENT_MS = 3000
 ---@class hermes.Loan
 ---@field text string
 ---@field time integer
----@field saved? boolean the agent wrote it, and has yet to read it back
 
 ---@type table<integer, hermes.Loan[]>
 local loans = {}
@@ -25,25 +24,13 @@ local function recent(buf)
   return list
 end
 
----Notes a read, and returns the text to answer it with.
+---Notes a read.
 ---@param buf integer
 ---@param text string
----@return string
 function M.lend(buf, text)
   local list = recent(buf)
   local last = list[#list]
-  -- A key typed between a write and its read-back is not part of the agent's edit.
-  if last and last.saved and vim.bo[buf].modified and vim.uv.now() - last.time < RECENT_MS then
-    text = last.text
-  end
   list[last and last.text == text and #list or #list + 1] = { text = text, time = vim.uv.now() }
-  return text
-end
-
----@param buf integer
----@param text string
-function M.written(buf, text)
-  loans[buf] = { { text = text, time = vim.uv.now(), saved = true } }
 end
 
 ---@param buf integer
