@@ -220,7 +220,7 @@ func (r Review) CanUndo(ctx context.Context) (bool, error) {
 	return r.Store.canReverse(ctx, r.Session, rejectKind)
 }
 
-// maxWatchedFiles bounds the files that Altered reads before each turn.
+// maxWatchedFiles bounds the files, and the turns behind them, that Altered looks at before each turn.
 const maxWatchedFiles = 50
 
 // Altered returns the files in which the user has edited the session's pending
@@ -230,11 +230,11 @@ func (r Review) Altered(ctx context.Context) (paths []string, err error) {
 		return nil, err
 	}
 	entries, err := r.Store.entries(ctx, `parked_by = 0 AND path IN (SELECT path FROM steps
-		WHERE turn IN (SELECT id FROM turns WHERE session = ?) AND NOT approved AND NOT command ORDER BY id DESC LIMIT ?)`, r.Session, maxWatchedFiles)
+		WHERE turn IN (SELECT id FROM turns WHERE session = ?1 ORDER BY seq DESC LIMIT ?2)
+		AND NOT approved AND NOT command ORDER BY id DESC LIMIT ?2)`, r.Session, maxWatchedFiles)
 	repos := repoCache{}
 	entries = slices.DeleteFunc(entries, func(e entry) bool {
-		onDisk, err := readContent(e.path, r.Store.maxFileBytes)
-		return err != nil || onDisk.state().matches(e.seen) || !e.onBranch(repos.of(e.path).branch)
+		return !r.Store.differsOnDisk(e) || !e.onBranch(repos.of(e.path).branch)
 	})
 	if err != nil || len(entries) == 0 {
 		return nil, err

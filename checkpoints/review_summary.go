@@ -1,6 +1,11 @@
 package checkpoints
 
-import "sync"
+import (
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+)
 
 // maxSummaries is above the number of files that anyone reviews.
 const maxSummaries = 50_000
@@ -9,6 +14,8 @@ const maxSummaries = 50_000
 type summaryCache struct {
 	mu     sync.Mutex
 	byPath map[string]summary
+	// intact has, by path, files that were read and found as the agent left them.
+	intact map[string]intactFile
 }
 
 type summary struct {
@@ -32,4 +39,36 @@ func (c *summaryCache) put(e entry, now state, file PendingFile) PendingFile {
 	}
 	c.byPath[e.path] = summary{[3]state{e.base, e.seen, now}, file}
 	return file
+}
+
+type intactFile struct {
+	seen state
+	info fs.FileInfo
+}
+
+// differsOnDisk reports whether a file can be read, and is not as its entry saw it.
+// It reads no file twice that has not moved, so it is fit to run before every turn.
+func (s *Store) differsOnDisk(e entry) bool {
+	// The coarsest file times tick every two seconds, and a write in the same tick would not show.
+	const tick = 2 * time.Second
+	c := &s.summaries
+	info, statErr := os.Lstat(e.path)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if known, ok := c.intact[e.path]; ok && statErr == nil && known.seen == e.seen &&
+		os.SameFile(known.info, info) && known.info.Size() == info.Size() && known.info.ModTime().Equal(info.ModTime()) {
+		return false
+	}
+	atRest := statErr == nil && time.Since(info.ModTime()) > tick
+	onDisk, err := readContent(e.path, s.maxFileBytes)
+	if err != nil || !onDisk.state().matches(e.seen) {
+		return err == nil
+	}
+	if c.intact == nil || len(c.intact) >= maxSummaries {
+		c.intact = map[string]intactFile{}
+	}
+	if atRest {
+		c.intact[e.path] = intactFile{e.seen, info}
+	}
+	return false
 }

@@ -12,8 +12,8 @@ const (
 	chartMargin  = 20
 	captionSpace = 30
 	panelWidth   = 300
-	nameWidth    = 104
-	longestBar   = 132
+	nameWidth    = 110
+	longestBar   = 122
 	rowHeight    = 18
 	panelSpace   = 40 // for a panel's title and the gap below it
 )
