@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -154,26 +153,4 @@ func FuzzPrefilterLosesNoMatch(f *testing.F) {
 			t.Errorf("lines at %v, want %v", got, want)
 		}
 	})
-}
-
-// BenchmarkSearch searches the folder that SEARCH_TREE names, or this module.
-func BenchmarkSearch(b *testing.B) {
-	dir, err := filepath.Abs(cmp.Or(os.Getenv("SEARCH_TREE"), "../../.."))
-	if err != nil {
-		b.Fatal(err)
-	}
-	for name, pattern := range map[string]string{
-		"literal": "PM_RESUME", "common": "return", "caseless": "(?i)pm_resume", "suffix": `[A-Z]+_SUSPEND`,
-		"choice": "ERR_SYS|PME_TURN_OFF|LINK_REQ_RST|CFG_BME_EVT", "classes": `\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}`,
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				r, err := search(b.Context(), dir, fmt.Sprintf(`{"pattern":%q}`, pattern))
-				if err != nil {
-					b.Fatal(err)
-				}
-				b.ReportMetric(float64(r.TotalCount), "matches")
-			}
-		})
-	}
 }
