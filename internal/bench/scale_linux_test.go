@@ -116,7 +116,7 @@ func BenchmarkRewrite(b *testing.B) {
 // BenchmarkTreeSearch compares search_files with ripgrep in $BIG_TREE.
 func BenchmarkTreeSearch(b *testing.B) {
 	s := newSubject(b, folderFrom(b, "BIG_TREE"))
-	s.turn()
+	s.turn(scripted.Run("sh -c :")) // so that the first scan does not run beside a search
 	for _, search := range [][2]string{
 		{"literal", "PM_RESUME"}, {"common", "return"}, {"caseless", "(?i)pm_resume"}, {"suffix", "[A-Z]+_SUSPEND"},
 		{"choice", "ERR_SYS|PME_TURN_OFF|LINK_REQ_RST|CFG_BME_EVT"}, {"no-literal", `\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}`},
