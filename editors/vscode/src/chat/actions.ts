@@ -24,10 +24,8 @@ export function panelActions({ sessions, history, setup, review, restores, timel
     send(text, withEditor) {
       const attachments = session().composer.take();
       const editor = withEditor ? contextEditor() : undefined;
-      const shown = editor && rangeAttachment(editor.document, editor.selection);
-      const isNew =
-        shown && !attachments.some(({ chip }) => chip.path === shown.chip.path && chip.label === shown.chip.label);
-      session().prompts.send({ text, attachments: isNew ? [shown, ...attachments] : attachments });
+      const shown = editor ? [rangeAttachment(editor.document, editor.selection)] : [];
+      session().prompts.send({ text, attachments: [...shown, ...attachments] });
     },
     stop: () => session().prompts.stopAndWait(),
     retry: () => session().prompts.retry(),

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Diagnostic } from '../shared/extensions';
-import { canonical, isFile, labelOf, openDocument } from './paths';
+import { canonical, isFile, openDocument, pathForModel } from './paths';
 
 const waitLimitMs = 1500;
 /** Servers often report syntax first and types a moment later. */
@@ -72,7 +72,7 @@ export function isProblem({ severity }: vscode.Diagnostic): boolean {
 
 export function describeProblem(uri: vscode.Uri, { range, severity, message }: vscode.Diagnostic): string {
   const kind = severity === vscode.DiagnosticSeverity.Error ? 'error' : 'warning';
-  return `${labelOf(uri.fsPath)}:${range.start.line + 1}: ${kind}: ${message}`;
+  return `${pathForModel(uri.fsPath)}:${range.start.line + 1}: ${kind}: ${message}`;
 }
 
 /** Lists what the Problems panel shows, errors first. */

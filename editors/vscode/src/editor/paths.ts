@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute, resolve, sep } from 'node:path';
 import * as vscode from 'vscode';
 
 export function roots(): string[] {
@@ -16,6 +16,12 @@ export function canonical(path: string): string {
 
 export function labelOf(path: string): string {
   return vscode.workspace.asRelativePath(path);
+}
+
+/** The model works in the first root, and would not find a label that starts with a root's name. */
+export function pathForModel(path: string): string {
+  const [first] = roots();
+  return first && path.startsWith(first + sep) ? path.slice(first.length + 1) : path;
 }
 
 export function openDocument(path: string): vscode.TextDocument | undefined {

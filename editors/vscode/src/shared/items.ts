@@ -52,6 +52,8 @@ export interface ToolItem {
   kind: 'tool';
   id: string;
   tool: ToolKind;
+  /** The tool's name, as the model calls it. */
+  name?: string | undefined;
   title: string;
   status: ToolCallStatus;
   location?: { path: string; line?: number | null } | undefined;

@@ -75,7 +75,7 @@ function File({ file }: { file: RestorePreview['files'][number] }) {
           <Counts {...file} />
         </button>
       </div>
-      {file.problem && <p class="problem">{file.problem}</p>}
+      {file.problem && <p class="problem">Left alone: {file.problem}</p>}
     </li>
   );
 }

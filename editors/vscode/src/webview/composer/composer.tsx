@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Item } from '../../shared/items';
+import type { Chip, Item } from '../../shared/items';
 import type { PanelState } from '../../shared/panel';
 import { messageOf } from '../../shared/wording';
 import { ChipView } from '../chips';
@@ -21,7 +21,7 @@ export function Composer({ state, draft, items }: { state: PanelState; draft: { 
   const input = useRef<HTMLTextAreaElement>(null);
   const [{ text, caret }, setTyped] = useState({ text: '', caret: 0 });
   const [dismissedAt, dismiss] = useState<string>();
-  const [declined, decline] = useState<string>();
+  const [declined, decline] = useState<Chip>();
   const [problem, setProblem] = useState('');
 
   // The input owns its text, so that no redraw can lose a keystroke.
@@ -45,7 +45,7 @@ export function Composer({ state, draft, items }: { state: PanelState; draft: { 
     replace(caret - length, caret, inserted),
   );
   const menu = useMenu('completions', choices, () => dismiss(text));
-  const withEditor = editorChip !== null && editorChip.label !== declined;
+  const withEditor = editorChip !== null && ![declined, ...chips].some((chip) => isSameChip(chip, editorChip));
 
   const send = () => {
     const whole = input.current?.value ?? '';
@@ -77,7 +77,7 @@ export function Composer({ state, draft, items }: { state: PanelState; draft: { 
       )}
       <div class="box">
         <div class="chips">
-          {withEditor && <ChipView chip={editorChip} remove={() => decline(editorChip.label)} />}
+          {withEditor && <ChipView chip={editorChip} remove={() => decline(editorChip)} />}
           {chips.map((chip, index) => (
             <ChipView chip={chip} remove={() => act('detach', index)} />
           ))}
@@ -125,4 +125,8 @@ export function Composer({ state, draft, items }: { state: PanelState; draft: { 
       </div>
     </div>
   );
+}
+
+function isSameChip(a: Chip | undefined, b: Chip): boolean {
+  return a?.label === b.label && a.path === b.path;
 }

@@ -6,6 +6,11 @@ import { act } from '../host';
 import { Markdown } from '../markdown/markdown';
 import { visible } from './visible';
 
+/** Other calls, such as a scheduled job's or an MCP tool's, show their details as a command but cannot be altered. */
+export function runsCommand({ name }: ToolItem): boolean {
+  return name === 'terminal' || name === 'execute_code';
+}
+
 /** Asks whether a call may go ahead. It never takes the focus: its keys work from anywhere in the panel. */
 export function ApprovalForm({ item, approval }: { item: ToolItem; approval: Approval }) {
   const [command, setCommand] = useState<string>();
@@ -41,7 +46,9 @@ export function ApprovalForm({ item, approval }: { item: ToolItem; approval: App
       ) : (
         <CommandField value={command} change={setCommand} run={() => answer(once?.optionId)} />
       )}
-      {item.command && item.title !== item.command && !item.title.endsWith('…') && <p class="muted">{item.title}</p>}
+      {runsCommand(item) && item.title !== item.command && !item.title.endsWith('…') && (
+        <p class="muted">{item.title}</p>
+      )}
       {approval.reason && <Markdown text={approval.reason} />}
       <div class="buttons">
         <Button look="primary" title="Alt+Shift+Y" onClick={() => answer(once?.optionId)}>
@@ -50,7 +57,7 @@ export function ApprovalForm({ item, approval }: { item: ToolItem; approval: App
         <Button title="Alt+Shift+N" onClick={() => answer(reject?.optionId)}>
           {reject?.name}
         </Button>
-        {(firstDiff ?? item.command) && command === undefined && (
+        {(firstDiff ?? runsCommand(item)) && command === undefined && (
           <Button look="quiet" title="Change it before allowing it" onClick={alter}>
             Edit first
           </Button>

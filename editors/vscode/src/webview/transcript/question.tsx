@@ -6,6 +6,9 @@ import { act } from '../host';
 import { Markdown } from '../markdown/markdown';
 import { FormField, readField, type Field } from './form-field';
 
+/** The field's description lists the choices, for editors that cannot make buttons of them. */
+const ownWords = { title: 'Or in your own words', description: '' };
+
 /** A question from the model, or a form from a tool. */
 export function Question({ item }: { item: QuestionItem }) {
   const { id, message, schema, choices, answer } = item;
@@ -34,7 +37,11 @@ export function Question({ item }: { item: QuestionItem }) {
             <Button onClick={() => reply({ answer: choice })}>{choice}</Button>
           ))}
           {fields.map(([name, field]) => (
-            <FormField name={name} field={field} required={schema.required?.includes(name) ?? false} />
+            <FormField
+              name={name}
+              field={choices.length > 0 ? { ...field, ...ownWords } : field}
+              required={schema.required?.includes(name) ?? false}
+            />
           ))}
           <div class="buttons">
             <button class="button primary">Answer</button>

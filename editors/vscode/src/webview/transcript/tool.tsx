@@ -5,7 +5,7 @@ import { total } from '../../shared/wording';
 import { Counts, Icon, IconButton } from '../controls';
 import { act } from '../host';
 import { Markdown } from '../markdown/markdown';
-import { ApprovalForm } from './approval';
+import { ApprovalForm, runsCommand } from './approval';
 import { Diff } from './diff';
 import { useFollowEnd } from './scroll';
 import { visible } from './visible';
@@ -30,7 +30,7 @@ export function Tool({ item }: { item: ToolItem }) {
   const [single] = diffs.length === 1 ? diffs : [];
   const openFile = () => location && act('open', location.path, location.line ?? undefined);
   return (
-    <section class={`tool${open ? ' open' : ''}${approval ? ' asking' : ''}`} aria-label={title}>
+    <section class={`tool${open ? ' open' : ''}${approval ? ' asking' : ''}`} aria-label={title} data-name={item.name}>
       <header>
         <button
           type="button"
@@ -40,8 +40,8 @@ export function Tool({ item }: { item: ToolItem }) {
           onClick={() => (hasBody ? choose(!open) : openFile())}
         >
           <Status item={item} />
-          <span class={command && !approval ? 'clip mono' : 'clip'}>
-            {approval && command ? 'Run this command?' : visible(title)}
+          <span class={runsCommand(item) && !approval ? 'clip mono' : 'clip'}>
+            {approval && runsCommand(item) ? 'Run this command?' : visible(title)}
           </span>
           {rejected ? <span class="muted">· rejected</span> : diffs.length > 0 && <Counts {...total(diffs)} />}
         </button>
