@@ -1,6 +1,5 @@
 // One editor serves all of these, in order.
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { Editor, until } from './editor.ts';
 import { patch, run } from './model.ts';
@@ -21,11 +20,6 @@ const quantity = patch('cart.mjs', 'item.price;', 'item.price * item.quantity;')
 const editor = new Editor();
 const { model } = editor;
 
-/** With SCREENSHOTS set to a folder, the tests leave pictures there, those of the manual among them. */
-async function picture(name: string): Promise<void> {
-  if (process.env.SCREENSHOTS) await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
-}
-
 before(() =>
   editor.start({
     'cart.mjs': cart,
@@ -34,7 +28,7 @@ before(() =>
     'my dir/a.txt': '😀 chosen rest\n',
   }),
 );
-afterEach(({ name }) => picture(`after ${name}`));
+afterEach(({ name }) => editor.picture(`after ${name}`));
 after(() => editor.stop());
 
 test('chat draws Markdown, and nothing active', async () => {
@@ -50,12 +44,11 @@ test('chat draws Markdown, and nothing active', async () => {
 });
 
 test('reject with a reason, and approve', async () => {
-  await editor.pick('>Hermes: New Chat', 'New Chat');
-  await editor.panel.locator('.welcome').waitFor();
+  await editor.newChat();
   await editor.panel.locator('.tab:not(.active) .icon').click();
   await editor.send('Totals ignore the quantity', { text: 'The loop adds each price once.', calls: [quantity] });
   await editor.button('Allow').waitFor();
-  await picture('vscode-approval');
+  await editor.picture('vscode-approval');
   await editor.panel.getByLabel('Reason for rejecting').fill('not yet');
   await editor.page.keyboard.press('Enter');
   await editor.idle();
@@ -81,7 +74,7 @@ test('accept one hunk and reject another', async () => {
   await lenses('removed.line').first().click();
   await lenses('Hide.1.removed.line').waitFor();
   await editor.page.locator('.review-widget', { hasText: 'item.price;' }).waitFor();
-  await picture('vscode-review');
+  await editor.picture('vscode-review');
   await lenses('Accept').first().click();
   await until(async () => (await lenses('Accept').count()) === 1);
   await lenses('Reject').click();
@@ -95,7 +88,7 @@ test('UB-7: restore and redo keep an unsaved hand edit', async () => {
   await editor.panel.locator('.user').last().hover();
   await editor.button('Restore').click();
   await editor.panel.getByRole('dialog').getByRole('button', { name: 'Restore' }).waitFor();
-  await picture('vscode-restore');
+  await editor.picture('vscode-restore');
   await editor.panel.getByRole('dialog').getByRole('button', { name: 'Restore' }).click();
   await until(() => editor.read('cart.mjs') === `${cart}// mine`);
   await until(async () => (await editor.panel.inputValue('#prompt')) === 'Fix totals and show cents');
@@ -152,7 +145,7 @@ test('reload brings back the session and the draft', async () => {
   await editor.panel.getByRole('option', { name: 'notes.txt' }).click();
   await editor.pick('>Hermes: Show History', 'Show History');
   await editor.panel.locator('.history .row').first().waitFor();
-  await picture('vscode-history');
+  await editor.picture('vscode-history');
   await editor.pick('>Developer: Reload Window', 'Reload Window');
   await until(() => editor.panel.isDetached());
   await editor.findPanel();
@@ -192,8 +185,7 @@ test('a plan is built, with an altered edit, and new errors reach the model', as
 });
 
 test('queue, retry, and edit and resend', async () => {
-  await editor.pick('>Hermes: New Chat', 'New Chat');
-  await editor.panel.locator('.welcome').waitFor();
+  await editor.newChat();
   const queued = editor.button('Send now').waitFor();
   await editor.send('First', { after: queued, text: 'One.' }, { text: 'Two.' });
   await editor.panel.fill('#prompt', 'Second');
@@ -217,10 +209,10 @@ test('the panel follows the theme, and fits 300 px', async () => {
   await editor.button('Allow').waitFor();
   await editor.page.emulateMedia({ colorScheme: 'dark' });
   await editor.panel.locator('body.vscode-dark').waitFor();
-  await picture('dark');
+  await editor.picture('dark');
   await editor.page.emulateMedia({ forcedColors: 'active' });
   await editor.panel.locator('body.vscode-high-contrast').waitFor();
-  await picture('high contrast');
+  await editor.picture('high contrast');
   await editor.page.emulateMedia({ colorScheme: 'light', forcedColors: 'none' });
   assert.ok((await editor.panel.locator('body').evaluate((body) => body.scrollWidth)) <= 300);
   await editor.button('Allow').click();
@@ -228,14 +220,13 @@ test('the panel follows the theme, and fits 300 px', async () => {
 });
 
 test('with no provider, the panel sets one up', async () => {
-  const { model: configured } = JSON.parse(editor.read('../.hermes/config.yaml')) as { model: { base_url: string } };
   editor.write('../.hermes/config.yaml', '');
   await editor.pick('>Hermes: Restart Server', 'Restart Server');
   await editor.panel.locator('select').selectOption('custom');
-  await editor.panel.getByLabel('Address').fill(configured.base_url);
+  await editor.panel.getByLabel('Address').fill(model.url);
   await editor.panel.getByLabel('API key').fill('test-key');
   await editor.panel.locator('[name=model]').fill('scripted');
-  await picture('vscode-setup');
+  await editor.picture('vscode-setup');
   await editor.button('Test and save').click();
   await editor.send('Ready?', { text: 'Ready.' });
   await editor.panel.locator('.agent', { hasText: 'Ready.' }).waitFor();

@@ -7,8 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Browser, type Frame, type Page } from 'playwright-core';
 import { Model, type Reply } from './model.ts';
 
-const patienceMs = 45_000;
-const settings = {
+const patienceMs = 20_000;
+const baseSettings = {
   'telemetry.telemetryLevel': 'off',
   'extensions.autoCheckUpdates': false,
   'workbench.enableExperiments': false,
@@ -28,6 +28,12 @@ export async function until(condition: () => unknown): Promise<void> {
   }
 }
 
+interface Options {
+  /** More folders beside the project, which make it a multi-root workspace. That starts out untrusted. */
+  otherRoots?: string[];
+  settings?: object;
+}
+
 /** Real VS Code with the built VSIX installed, in a scratch home. Run it where there is only loopback. */
 export class Editor {
   readonly model = new Model();
@@ -38,23 +44,32 @@ export class Editor {
   private server: ChildProcess | undefined;
   private browser: Browser | undefined;
 
-  async start(files: Record<string, string>): Promise<void> {
+  async start(files: Record<string, string>, { otherRoots, settings }: Options = {}): Promise<void> {
     for (const [name, text] of Object.entries(files)) this.write(name, text);
-    this.write('../data/User/settings.json', JSON.stringify(settings));
+    this.write('../data/User/settings.json', JSON.stringify({ ...baseSettings, ...settings }));
     this.write('../data/Machine/settings.json', '{}');
-    const model = {
-      provider: 'custom',
-      default: 'scripted',
-      context_length: 65536,
-      base_url: await this.model.listen(),
-    };
-    this.write('../.hermes/config.yaml', JSON.stringify({ model }));
-    const [url, browser] = await Promise.all([this.serve(), this.launch()]);
+    await this.model.listen();
+    this.configure({});
+    const folders = ['shop', ...(otherRoots ?? [])].map((path) => ({ path }));
+    this.write('../all.code-workspace', JSON.stringify({ folders }));
+    const place = otherRoots ? `workspace=${join(this.home, 'all.code-workspace')}` : `folder=${this.project}`;
+    const [url, browser] = await Promise.all([this.serve(!otherRoots), this.launch()]);
     this.page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
     this.page.setDefaultTimeout(patienceMs);
-    await this.page.goto(`${url}?folder=${this.project}`, { waitUntil: 'commit' });
-    await this.page.locator('.activitybar a[aria-label^="Hermes"]').click({ timeout: 3 * patienceMs });
+    await this.page.goto(`${url}?${place}`, { waitUntil: 'commit' });
+    await this.page.locator('.activitybar a[aria-label^="Hermes"]').click({ timeout: 5 * patienceMs });
     await this.findPanel();
+  }
+
+  /** Writes Hermes's configuration: the scripted model, and these keys. */
+  configure(keys: object): void {
+    const model = { provider: 'custom', default: 'scripted', context_length: 65536, base_url: this.model.url };
+    this.write('../.hermes/config.yaml', JSON.stringify({ model, ...keys }));
+  }
+
+  /** With SCREENSHOTS set to a folder, the tests leave pictures there, those of the manual among them. */
+  async picture(name: string): Promise<void> {
+    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   }
 
   async stop(): Promise<void> {
@@ -77,7 +92,7 @@ export class Editor {
       }
       return false;
     });
-    await this.idle();
+    await this.panel.locator('.ending:not(.working), main.page').first().waitFor({ state: 'attached' });
   }
 
   read(name: string): string {
@@ -116,6 +131,22 @@ export class Editor {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: row }).first().click();
   }
 
+  /** Picks from an open context menu, which ignores a click that comes at once. */
+  async choose(item: string): Promise<void> {
+    await this.page.getByRole('menuitem', { name: item }).click({ delay: 200 });
+  }
+
+  async newChat(): Promise<void> {
+    await this.pick('>Hermes: New Chat', 'New Chat');
+    await this.panel.locator('.welcome').waitFor();
+  }
+
+  /** Sends a message and waits for the end of its turn. */
+  async turn(text: string, ...replies: Reply[]): Promise<void> {
+    await this.send(text, ...replies);
+    await this.idle();
+  }
+
   async open(name: string): Promise<void> {
     await this.pick(name, name);
     await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
@@ -137,14 +168,15 @@ export class Editor {
     return (this.browser = await chromium.launch({ executablePath: '/usr/bin/chromium', args: ['--disable-gpu'] }));
   }
 
-  private async serve(): Promise<string> {
+  private async serve(trusting: boolean): Promise<string> {
     if (!process.env.TOOLS) throw new Error('Set TOOLS to a folder with code-server in it, as .ci/run does.');
     const entry = join(process.env.TOOLS, 'code-server/share/code-server/out/node/entry.js');
     const base = [entry, '--user-data-dir', join(this.home, 'data'), '--extensions-dir', join(this.home, 'extensions')];
     const env = { PATH: process.env.PATH, HOME: this.home, SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' };
     const vsix = join(import.meta.dirname, `../hermes-acp-${process.platform}-${process.arch}.vsix`);
     execFileSync(process.execPath, [...base, '--install-extension', vsix], { env });
-    const off = ['telemetry', 'update-check', 'workspace-trust', 'getting-started-override', 'proxy'];
+    const off = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
+    if (trusting) off.push('workspace-trust');
     const flags = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', ...off.map((name) => `--disable-${name}`)];
     const server = spawn(process.execPath, [...base, ...flags], {
       env,

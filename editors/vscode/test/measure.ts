@@ -56,8 +56,7 @@ try {
   await page.mouse.move(800, 300);
   await measure('500 hunks', page.mainFrame());
 
-  await editor.pick('>Hermes: New Chat', 'New Chat');
-  await panel.locator('.welcome').waitFor();
+  await editor.newChat();
   editor.model.will();
   await panel.locator('#prompt').evaluate((prompt: HTMLTextAreaElement) => {
     for (let n = 1; n <= 500; n++) {

@@ -15,19 +15,21 @@ export interface Reply {
 interface Request {
   stream?: boolean;
   tools?: unknown[];
+  reasoning_effort?: string;
   messages: { content: unknown }[];
 }
 
 /** A Chat Completions server on loopback that plays the replies that it is given. */
 export class Model {
+  url = '';
   private readonly replies: Reply[] = [];
   private last: Request = { messages: [] };
   private served = 0;
   private readonly server = createServer((request, response) => void this.serve(request, response));
 
-  async listen(): Promise<string> {
+  async listen(): Promise<void> {
     await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
+    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
   }
 
   will(...replies: Reply[]): void {
@@ -38,6 +40,11 @@ export class Model {
   get heard(): string {
     const content = this.last.messages.at(-1)?.content;
     return typeof content === 'string' ? content : JSON.stringify(content);
+  }
+
+  /** The model's last request. */
+  get request(): Request {
+    return this.last;
   }
 
   close(): void {
