@@ -191,6 +191,7 @@ test('queue, retry, and edit and resend', async () => {
   await editor.panel.fill('#prompt', 'Second');
   await editor.panel.press('#prompt', 'Enter');
   await editor.panel.locator('.agent', { hasText: 'Two.' }).waitFor();
+  await editor.idle();
   const chatIs = (...texts: string[]) =>
     until(async () => (await editor.panel.locator('.user > p, .agent').allInnerTexts()).join() === texts.join());
   model.will({ text: 'Again.' }, { text: 'Three.' });
@@ -201,6 +202,7 @@ test('queue, retry, and edit and resend', async () => {
   await editor.panel.getByLabel('Edit the message').fill('Third');
   await editor.button('Resend').click();
   await chatIs('First', 'One.', 'Third', 'Three.');
+  assert.match(model.heard, /Third[^]*data\.json/);
 });
 
 test('the panel follows the theme, and fits 300 px', async () => {

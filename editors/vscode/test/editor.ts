@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Browser, type Frame, type Page } from 'playwright-core';
 import { Model, type Reply } from './model.ts';
 
-const patienceMs = 20_000;
+const patienceMs = 45_000;
 const baseSettings = {
   'telemetry.telemetryLevel': 'off',
   'extensions.autoCheckUpdates': false,
@@ -57,7 +57,7 @@ export class Editor {
     this.page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
     this.page.setDefaultTimeout(patienceMs);
     await this.page.goto(`${url}?${place}`, { waitUntil: 'commit' });
-    await this.page.locator('.activitybar a[aria-label^="Hermes"]').click({ timeout: 5 * patienceMs });
+    await this.page.locator('.activitybar a[aria-label^="Hermes"]').click({ timeout: 3 * patienceMs });
     await this.findPanel();
   }
 

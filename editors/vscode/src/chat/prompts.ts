@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { StopReason } from '@agentclientprotocol/sdk';
+import type { ContentChunk, StopReason } from '@agentclientprotocol/sdk';
 import { showError } from '../editor/commands';
 import type { Server } from '../server/server';
 import type { Rewound } from '../shared/extensions';
@@ -22,6 +22,7 @@ export class Prompts {
   /** What was sent, by the id of its item, so that a message goes back or out again with its attachments. */
   private readonly sent = new Map<string, Message>();
   private runningId: string | undefined;
+  private retried: Message | undefined;
   private draining: Promise<void> = Promise.resolve();
   private stopped = false;
 
@@ -56,6 +57,7 @@ export class Prompts {
     const last = transcript.items[index];
     const unstarted = last?.kind === 'user' && !last.turnId ? this.sent.get(last.id) : undefined;
     if (unstarted) transcript.removeFrom(index);
+    else this.retried = last && this.sent.get(last.id);
     this.draining = this.drain(unstarted ?? { text: '/retry', attachments: [] }, unstarted !== undefined);
   }
 
@@ -83,6 +85,13 @@ export class Prompts {
   turnStarted(turnId: string): void {
     const item = this.session.transcript.find('user', this.runningId ?? '');
     if (item && !item.turnId) this.session.transcript.put({ ...item, turnId });
+  }
+
+  /** Shows a message that the server replays. A retried one keeps its attachments, which a replay only names. */
+  replay(chunk: ContentChunk): void {
+    if (this.retried && !this.runningId) this.show(this.retried);
+    if (!this.retried) this.session.transcript.addUserChunk(chunk);
+    else if (chunk.messageId) this.turnStarted(chunk.messageId);
   }
 
   /** Removes turns from the chat, and returns the message that began them. */
@@ -142,7 +151,7 @@ export class Prompts {
       transcript.addNotice('error', messageOf(error));
       return 'retry';
     } finally {
-      this.runningId = undefined;
+      this.runningId = this.retried = undefined;
       transcript.seal();
     }
   }

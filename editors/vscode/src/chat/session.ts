@@ -103,7 +103,7 @@ export class Session {
   update(update: SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'user_message_chunk':
-        this.transcript.addUserChunk(update);
+        this.prompts.replay(update);
         break;
       case 'agent_message_chunk':
       case 'agent_thought_chunk': {
