@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"testing"
 
 	"hermes-acp/internal/acptest"
@@ -15,6 +16,7 @@ func TestDemoEditsRollsBackAndLeavesNothing(t *testing.T) {
 	acptest.Contains(t, out.Stdout, "scripted", `+    return f"Hello, {name}"`, "Restored 1 file", "Brought back 1 file")
 	acptest.Equal(t, "requests to the user's model", len(w.Model.Requests()), 0)
 	w.WantNoFile("greet.py")
+	w.WantNoFile(filepath.Join(w.Home, "logs"))
 }
 
 func TestVersionTellsUsFromUpstream(t *testing.T) {

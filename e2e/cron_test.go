@@ -52,8 +52,8 @@ func cronDue(t *testing.T, w *acptest.World, jobs ...cronJob) {
 	w.Write(cronFile(w), string(data))
 }
 
-func cronOutputs(w *acptest.World, id string) []string {
-	files := w.Tree(filepath.Join(w.Home, "cron", "output", id))
+func firstJobOutputs(w *acptest.World) []string {
+	files := w.Tree(filepath.Join(w.Home, "cron", "output", "job0"))
 	var texts []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		texts = append(texts, files[name])
@@ -115,7 +115,7 @@ func TestCronTickRunsAJobAsASessionAndSavesItsOutput(t *testing.T) {
 	acptest.Contains(t, w.LastResult(), "all is well")
 	acptest.Contains(t, w.LastRequest().Texts("user")[0], "scheduled job", "Use five words.", "Report")
 	acptest.Equal(t, "model", w.LastRequest().Model, scripted.OtherName)
-	acptest.Contains(t, cronOutputs(w, "job0")[0], "# Cron Job: news\n\n**Job ID:** job0\n", "## Prompt\n\nReport\n\n## Response\n\nFirst.\n")
+	acptest.Contains(t, firstJobOutputs(w)[0], "# Cron Job: news\n\n**Job ID:** job0\n", "## Prompt\n\nReport\n\n## Response\n\nFirst.\n")
 	acptest.Contains(t, w.Run("sessions", "list").Stdout, "cron_job0_", "  cron  ")
 	acptest.Contains(t, cronOK(t, w, "tick"), "No job is due")
 
@@ -128,7 +128,7 @@ func TestCronTickRunsAJobAsASessionAndSavesItsOutput(t *testing.T) {
 	w.Model.Script(scripted.Say("Last."))
 	cronOK(t, w, "tick")
 	acptest.Contains(t, cronOK(t, w, "list"), "no scheduled jobs")
-	outputs := cronOutputs(w, "job0")
+	outputs := firstJobOutputs(w)
 	acptest.Equal(t, "outputs kept", len(outputs), 2)
 	acptest.Contains(t, outputs[0], "(FAILED)", "## Error")
 	acptest.Contains(t, outputs[1], "Last.")
@@ -146,7 +146,7 @@ func TestCronJobsGetNoApprovalFromAnyMode(t *testing.T) {
 	acptest.Contains(t, cronOK(t, e.World, "tick"), "3 calls refused")
 	acptest.Contains(t, e.LastRequest().Results()[0], "nobody is there to approve")
 	acptest.Contains(t, e.LastResult(), "There is no tool named")
-	acptest.Contains(t, cronOutputs(e.World, "job0")[0], "## Refused", "edited.txt", "touch ran.txt", "touch child.txt")
+	acptest.Contains(t, firstJobOutputs(e.World)[0], "## Refused", "edited.txt", "touch ran.txt", "touch child.txt")
 	acptest.Equal(t, "files made", len(e.Tree(e.Dir)), 0)
 }
 
@@ -198,7 +198,7 @@ func TestCronRunsAtMostOnceAcrossAKill(t *testing.T) {
 			_ = tick.Wait()
 			acptest.Contains(t, cronOK(t, w, "tick"), "No job is due")
 			acptest.Contains(t, cronOK(t, w, "list"), "was killed")
-			acptest.Contains(t, cronOutputs(w, "job0")[0], "(FAILED)", "was killed")
+			acptest.Contains(t, firstJobOutputs(w)[0], "(FAILED)", "was killed")
 			acptest.Equal(t, "requests", len(w.Model.Requests()), 1)
 		})
 	}

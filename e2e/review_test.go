@@ -203,7 +203,7 @@ func TestHunksFollowTypingAcrossTurnsRestartsAndProcesses(t *testing.T) {
 	r.Write("a.txt", "my heading\n"+numbered(map[int]string{10: "ten", 11: "my neighbour"}))
 	r.session.Prompt("Second", replaceLine(30, "thirty"), finished)
 
-	other := r.World.Start(acptest.Extended())
+	other := r.Start(acptest.Extended())
 	second := reviewing{other, t, other.NewSession()}
 	hunks := second.wantHunksAt(11, 31).Hunks
 	acptest.Equal(t, "prompts", hunks[0].Prompt+" "+hunks[1].Prompt, "First Second")

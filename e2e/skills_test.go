@@ -28,8 +28,8 @@ func skillManage(action, name string, pairs ...string) scripted.Step {
 	return scripted.Call("skill_manage", args)
 }
 
-func skillView(name, file string) scripted.Step {
-	return scripted.Call("skill_view", map[string]any{"name": name, "file_path": file})
+func viewDeploySkill(file string) scripted.Step {
+	return scripted.Call("skill_view", map[string]any{"name": "deploy", "file_path": file})
 }
 
 func TestSkillIsSavedThenRunsAsASlashCommand(t *testing.T) {
@@ -84,14 +84,14 @@ func TestSkillViewFillsTemplatesRunsNothingAndStaysInside(t *testing.T) {
 	e.Write(e.UserHome+"/diary", "private")
 	e.Symlink(e.UserHome+"/diary", dir+"/references/link")
 	s := e.NewSession()
-	s.Prompt("Go", skillView("deploy", ""), scripted.Say("Read."))
+	s.Prompt("Go", viewDeploySkill(""), scripted.Say("Read."))
 	acptest.Contains(t, e.LastResult().Field("content"), "In "+dir+" as "+string(s.ID))
 	acptest.Contains(t, e.LastResult(), "references/api.md", "terminal tool", "SHIP_TOKEN")
 	e.WantNoFile("ran")
 	e.WantNoFile(dir + "/ran")
 	acptest.Contains(t, e.Read(e.Home+"/skills/.usage.json"), `"use_count": 5`, `"view_count": 1`, `"theirs": "kept"`)
 
-	s.Prompt("Go", skillView("deploy", "references/api.md"), skillView("deploy", "references/link"), skillView("deploy", "../../config.yaml"),
+	s.Prompt("Go", viewDeploySkill("references/api.md"), viewDeploySkill("references/link"), viewDeploySkill("../../config.yaml"),
 		skillManage("write_file", "deploy", "file_path", "references/link", "file_content", "x"), scripted.Say("Read.")).
 		WantStatuses("completed", "failed", "failed", "failed")
 	acptest.Contains(t, e.LastRequest().Body, "The API")

@@ -133,7 +133,7 @@ func (s *soaker) turn(kind, name string) {
 	case "kill":
 		time.Sleep(time.Duration(s.random.Int64N(int64(10 * time.Millisecond))))
 		s.editor.Kill()
-		s.editor = s.editor.World.Start()
+		s.editor = s.editor.Start()
 		s.session = s.editor.NewSessionIn(s.name)
 		s.session.SetMode("dont_ask")
 	case "undo":

@@ -41,9 +41,9 @@ func (u upstreamSessions) run(program string, args ...string) string {
 	return output.Stdout
 }
 
-func (u upstreamSessions) chat(prompt string, args ...string) string {
+func (u upstreamSessions) chat(prompt string, args ...string) {
 	u.t.Helper()
-	return u.run("hermes", append([]string{"chat", "-Q", "-q", prompt}, args...)...)
+	u.run("hermes", append([]string{"chat", "-Q", "-q", prompt}, args...)...)
 }
 
 // load opens a session in upstream's ACP adapter, which rewrites its rows, and returns the replay.

@@ -109,6 +109,7 @@ func (c *connection) connect(ctx context.Context) (*sdk.ClientSession, error) {
 		},
 	})
 	for _, root := range c.hub.roots {
+		//nolint:staticcheck // Deprecated by the protocol, but the filesystem server learns its folders this way.
 		client.AddRoots(&sdk.Root{Name: filepath.Base(root), URI: fspath.ToURI(root)})
 	}
 	return client.Connect(ctx, transport, nil)

@@ -198,7 +198,7 @@ func (t *Terminal) run(ctx context.Context, call tools.Call, c *command, args ar
 	case errors.Is(err, errTimedOut):
 		r.ExitCode, r.Error, err = codeTimedOut, fmt.Sprintf("The command timed out after %d s and was stopped.", seconds), nil
 	case err != nil && (ctx.Err() != nil || errors.Is(err, shell.ErrClosed)):
-		r.ExitCode, r.Error = codeCancelled, "The command was cancelled and may have partly run."
+		r.ExitCode = codeCancelled
 	case err != nil:
 		r.ExitCode = codeNotRun
 	case exit.Code == codeNotFound:
