@@ -71,6 +71,9 @@ func (c Comparison) Run(ctx context.Context) (*Report, error) {
 }
 
 func (c Comparison) sample(r *rig, round int, metrics []Metric, result *Result) error {
+	if c.Tree != "" && round == 0 {
+		warm(c.Tree)
+	}
 	run, err := r.measure(c.Tree == "" && round > 0)
 	if err != nil {
 		return err
