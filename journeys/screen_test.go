@@ -3,6 +3,7 @@
 package journeys
 
 import (
+	"bytes"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"hermes-acp/internal/acptest"
 )
@@ -18,16 +20,19 @@ import (
 type screen struct {
 	t   *testing.T
 	env []string
+	// pictures is made first, so that it outlives a picture taken while cleaning up.
+	pictures string
 }
 
 func newScreen(t *testing.T, w *acptest.World) *screen {
 	// An editor's calls home are no fault of the agent's, so they get a dead end of their own.
 	deadEnd := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(deadEnd.Close)
-	s := &screen{t, append(w.Environ(), "HTTP_PROXY="+deadEnd.URL, "HTTPS_PROXY="+deadEnd.URL)}
+	s := &screen{t, append(w.Environ(), "HTTP_PROXY="+deadEnd.URL, "HTTPS_PROXY="+deadEnd.URL), t.ArtifactDir()}
 	number := filepath.Join(w.UserHome, "display")
 	// With the Composite extension, windows drawn by Mesa's software Vulkan stay black.
-	s.start("sh", "-c", `exec Xvfb -displayfd 3 -screen 0 1300x800x24 -nolisten tcp -extension Composite 3>"$0"`, number)
+	// Without -noreset, each xdotool that leaves an empty screen drops a program that is connecting.
+	s.start("sh", "-c", `exec Xvfb -displayfd 3 -screen 0 1300x800x24 -nolisten tcp -noreset -extension Composite 3>"$0"`, number)
 	acptest.Await(t, "Xvfb to start", func() bool { return w.Exists(number) && strings.HasSuffix(w.Read(number), "\n") })
 	s.env = append(s.env, "DISPLAY=:"+strings.TrimSpace(w.Read(number)))
 	return s
@@ -38,12 +43,17 @@ func (s *screen) start(program string, args ...string) {
 	s.t.Helper()
 	cmd := s.command(program, args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, time.Second
 	if err := cmd.Start(); err != nil {
 		s.t.Fatal(err)
 	}
 	s.t.Cleanup(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
 		_ = cmd.Wait()
+		if s.t.Failed() {
+			s.t.Logf("%s printed:\n%s", program, &output)
+		}
 	})
 }
 
@@ -71,5 +81,5 @@ func (s *screen) focus(class string) {
 // photograph saves the screen in the test's artifacts, which `go test -artifacts` keeps.
 func (s *screen) photograph(name string) {
 	s.t.Helper()
-	s.run("import", "-window", "root", filepath.Join(s.t.ArtifactDir(), name+".png"))
+	s.run("import", "-window", "root", filepath.Join(s.pictures, name+".png"))
 }
