@@ -25,6 +25,7 @@ before(() =>
     'cart.mjs': cart,
     'data.json': '{ "a": 1 }\n',
     'notes.txt': 'one\ntwo\n',
+    'steady.txt': '\nmiddle\nend\n',
     'my dir/a.txt': '😀 chosen rest\n',
   }),
 );
@@ -129,6 +130,23 @@ test('PI-12: an edit takes no focus and no keystroke', async () => {
   await editor.page.keyboard.type('z');
   assert.equal(await editor.panel.inputValue('#prompt'), `${typed}z`);
   assert.equal(editor.read('notes.txt'), 'typed\nONE\nTWO\n3\n');
+});
+
+test('PI-12: steady typing in a file keeps every key through many edits of it', async () => {
+  await editor.setMode("Don't ask");
+  const steps = Array.from({ length: 25 }, (_, n) => ({ calls: [patch('steady.txt', 'end', `step ${n}\nend`)] }));
+  await editor.open('steady.txt');
+  const typing = until(async () => (await editor.shown()).startsWith('0'));
+  await editor.send('Count', ...steps.map((step) => ({ ...step, after: typing })));
+  await editor.open('steady.txt');
+  let typed = '';
+  while (await editor.panel.locator('.working').isVisible()) {
+    const key = String(typed.length % 10);
+    await editor.page.keyboard.type(key, { delay: 40 * (typed.length % 5) });
+    typed += key;
+  }
+  await editor.turn('At rest', { calls: [patch('steady.txt', 'middle', 'MIDDLE')] });
+  assert.deepEqual(editor.read('steady.txt').split('\n', 2), [typed, 'MIDDLE']);
 });
 
 test('PI-13: a selection after an emoji, in a folder with a space', async () => {

@@ -25,7 +25,9 @@ async function measure(name: string, frame: Frame, busy: () => Promise<boolean> 
   }
   const sorted = (await gaps.jsonValue()).sort((a, b) => a - b);
   const at = (share: number) => sorted[Math.floor((sorted.length - 1) * share)]?.toFixed(0) ?? '?';
-  console.log(`${name}: median ${at(0.5)} ms, 95% ${at(0.95)} ms, worst ${at(1)} ms, load ${loadavg()[0]?.toFixed(1) ?? '?'}`);
+  console.log(
+    `${name}: median ${at(0.5)} ms, 95% ${at(0.95)} ms, worst ${at(1)} ms, load ${loadavg()[0]?.toFixed(1) ?? '?'}`,
+  );
 }
 
 try {

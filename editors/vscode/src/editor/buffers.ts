@@ -1,11 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { isFile, openDocument, statOf } from './paths';
-import { replacements } from './text-edits';
+import { Reads } from './reads';
+import { replacements, type Replacement } from './text-edits';
 
 /** The editor's documents, as the server reads and writes them. */
 export class Buffers implements vscode.Disposable {
-  private readonly versionRead = new WeakMap<vscode.TextDocument, number>();
+  private readonly reads = new WeakMap<vscode.TextDocument, Reads>();
   private readonly saving = new Set<vscode.TextDocument>();
   private readonly subscription: vscode.Disposable;
 
@@ -16,29 +17,33 @@ export class Buffers implements vscode.Disposable {
   }
 
   unsaved(): string[] {
-    return vscode.workspace.textDocuments.filter((d) => d.isDirty && isFile(d.uri)).map((d) => d.uri.fsPath);
+    return vscode.workspace.textDocuments.filter((d) => isFile(d.uri) && isUnsaved(d)).map((d) => d.uri.fsPath);
   }
 
   /** Gives nothing for a file that is closed or about to be reloaded: the disk is the truth there. */
   async read(path: string): Promise<string | undefined> {
     const document = openDocument(path);
-    if (!document || (!document.isDirty && (await isStale(document)))) return undefined;
-    this.versionRead.set(document, document.version);
-    return document.getText();
+    if (!document || (!isUnsaved(document) && (await isStale(document)))) return undefined;
+    const text = document.getText();
+    this.readsOf(document).add(text);
+    return text;
   }
 
   /** Changes the document without showing it, and saves it so that commands see the change. */
   async write(path: string, text: string): Promise<void> {
     const uri = vscode.Uri.file(path);
-    if (!openDocument(path)?.isDirty && !(await statOf(uri))) {
+    const open = openDocument(path);
+    if (!(open && isUnsaved(open)) && !(await statOf(uri))) {
       await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
       return;
     }
     const document = openDocument(path) ?? (await vscode.workspace.openTextDocument(uri));
-    // The text was worked out from the last read, so it lacks any keystroke since. VS Code makes the same
-    // check for a keystroke that is still on its way here.
-    const typedSince = (this.versionRead.get(document) ?? document.version) !== document.version;
-    if (typedSince || !(await vscode.workspace.applyEdit(editTo(document, text)))) {
+    const now = document.getText();
+    const edits = replacements(now, withEndingsOf(document, text));
+    // The text was worked out from a read, so it lacks any keystroke since. VS Code itself refuses the edit if a
+    // keystroke is still on its way here.
+    const losesTyping = this.readsOf(document).crossTyping(edits, now, isUnsaved(document));
+    if (losesTyping || !(await vscode.workspace.applyEdit(toWorkspaceEdit(document, edits)))) {
       throw new Error('The user typed in this file just now, or it is read-only. Read it and try again.');
     }
     this.saving.add(document);
@@ -47,18 +52,35 @@ export class Buffers implements vscode.Disposable {
       await document.save();
     } finally {
       this.saving.delete(document);
-      this.versionRead.delete(document);
+      this.reads.delete(document);
     }
   }
 
   dispose(): void {
     this.subscription.dispose();
   }
+
+  private readsOf(document: vscode.TextDocument): Reads {
+    const reads = this.reads.get(document) ?? new Reads();
+    this.reads.set(document, reads);
+    return reads;
+  }
+}
+
+/** After a key that is typed during a save, VS Code calls the document clean until the next key. Its tab is right. */
+function isUnsaved({ isDirty, uri }: vscode.TextDocument): boolean {
+  const shows = ({ input }: vscode.Tab) =>
+    (input instanceof vscode.TabInputText && input.uri.toString() === uri.toString()) ||
+    (input instanceof vscode.TabInputTextDiff && input.modified.toString() === uri.toString());
+  return isDirty || vscode.window.tabGroups.all.some(({ tabs }) => tabs.some((tab) => tab.isDirty && shows(tab)));
 }
 
 async function isStale(document: vscode.TextDocument): Promise<boolean> {
   const onDisk = await diskText(document).catch(() => undefined);
-  return !document.isDirty && (onDisk === undefined || withEndingsOf(document, onDisk) !== document.getText());
+  if (onDisk !== undefined && withEndingsOf(document, onDisk) === document.getText()) return false;
+  // A first keystroke arrives ahead of the news that the document is unsaved. A round trip to the window awaits that.
+  await vscode.workspace.decode(new Uint8Array());
+  return !isUnsaved(document);
 }
 
 async function diskText({ uri, encoding }: vscode.TextDocument): Promise<string> {
@@ -71,9 +93,9 @@ function withEndingsOf(document: vscode.TextDocument, text: string): string {
   return text.replace(/\r\n?|\n/g, document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n');
 }
 
-function editTo(document: vscode.TextDocument, wanted: string): vscode.WorkspaceEdit {
+function toWorkspaceEdit(document: vscode.TextDocument, edits: Replacement[]): vscode.WorkspaceEdit {
   const edit = new vscode.WorkspaceEdit();
-  for (const { start, end, text } of replacements(document.getText(), withEndingsOf(document, wanted))) {
+  for (const { start, end, text } of edits) {
     edit.replace(document.uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
   }
   return edit;
