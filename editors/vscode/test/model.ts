@@ -13,6 +13,7 @@ export interface Reply {
 }
 
 interface Request {
+  model?: string;
   stream?: boolean;
   tools?: unknown[];
   reasoning_effort?: string;
