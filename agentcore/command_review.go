@@ -140,13 +140,7 @@ func (s *Session) listPending(ctx context.Context, review *Review, path string) 
 }
 
 func (s *Session) pendingHeading(file checkpoints.PendingFile) string {
-	heading := markdown.Code(s.workspace.Display(file.Path)) + lineCounts(file.Added, file.Removed)
-	switch {
-	case file.Created:
-		heading += " (new)"
-	case file.Deleted:
-		heading += " (deleted)"
-	}
+	heading := markdown.Code(s.workspace.Display(file.Path)) + lineCounts(file.Added, file.Removed) + existenceNote(file.Created, file.Deleted)
 	if file.Withheld != "" {
 		heading += " (not shown: " + file.Withheld + ")"
 	}

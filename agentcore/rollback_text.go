@@ -48,13 +48,10 @@ func (s *Session) describeTurnFiles(turn Turn) (lines []string) {
 	}
 	for _, file := range turn.Files[:min(len(turn.Files), maxFilesPerTurn)] {
 		line := markdown.Code(s.workspace.Display(file.Path)) + lineCounts(file.Added, file.Removed)
-		switch {
-		case file.Undone:
+		if file.Undone {
 			line += " (rolled back)"
-		case file.Created:
-			line += " (new)"
-		case file.Deleted:
-			line += " (deleted)"
+		} else {
+			line += existenceNote(file.Created, file.Deleted)
 		}
 		lines = append(lines, line)
 	}
@@ -236,4 +233,14 @@ func clock(t time.Time) string {
 		return t.Format("15:04")
 	}
 	return t.Format("Jan 2 15:04")
+}
+
+func existenceNote(created, deleted bool) string {
+	switch {
+	case created:
+		return " (new)"
+	case deleted:
+		return " (deleted)"
+	}
+	return ""
 }

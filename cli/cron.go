@@ -13,13 +13,18 @@ import (
 	"hermes-acp/agentcore/provider"
 )
 
-// ShowJobs prints a view of the scheduled jobs.
-func ShowJobs(home config.Home, view func(*cron.Store) (string, error)) error {
+func openJobs(home config.Home) (*config.Config, *cron.Store, error) {
 	cfg, err := load(home)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	store, err := cron.Open(cfg)
+	return cfg, store, err
+}
+
+// ShowJobs prints a view of the scheduled jobs.
+func ShowJobs(home config.Home, view func(*cron.Store) (string, error)) error {
+	_, store, err := openJobs(home)
 	if err != nil {
 		return err
 	}
@@ -32,11 +37,7 @@ func ShowJobs(home config.Home, view func(*cron.Store) (string, error)) error {
 
 // ChangeJob makes a change from the current folder. Model is "provider:model", or empty to leave it.
 func ChangeJob(ctx context.Context, home config.Home, change cron.Change, model string) error {
-	cfg, err := load(home)
-	if err != nil {
-		return err
-	}
-	store, err := cron.Open(cfg)
+	cfg, store, err := openJobs(home)
 	if err != nil {
 		return err
 	}
